@@ -1,0 +1,71 @@
+// Command grcrawler is a polite focused crawler that stores the structured
+// data of web shops as N-Triples. docs/commands.md describes each command.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/plain"
+	"github.com/grcrawler/grcrawler/internal/version"
+)
+
+// commands holds a constructor for each command; each file adds its own.
+var commands []func() *cobra.Command
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for an orderly stop; a second one ends the process.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, newRoot()))
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "grcrawler",
+		Short:         "A polite crawler that stores the structured data of web shops as N-Triples",
+		Version:       version.Number,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
+
+// execute runs the command line and returns the exit code. Whatever fails
+// before a command starts is a usage error.
+func execute(ctx context.Context, root *cobra.Command) int {
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := cmd.ValidateRequiredFlags(); err != nil {
+			return err
+		}
+		err := cmd.ValidateFlagGroups()
+		started = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitDone
+	}
+	if !started {
+		err = usageErrorf("%w\nRun '%s --help' for usage.", err, cmd.CommandPath())
+	}
+	code, message := outcome(ctx, err)
+	if message != "" {
+		fmt.Fprintln(root.ErrOrStderr(), "grcrawler:", plain.Lines(message))
+	}
+	return code
+}
+
+// warnf writes one line of warning to stderr.
+func warnf(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "warning:", plain.Line(fmt.Sprintf(format, args...)))
+}
