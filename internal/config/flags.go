@@ -1,0 +1,69 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/pflag"
+)
+
+// Flags are the flags of some settings in one flag set.
+type Flags struct {
+	set  *pflag.FlagSet
+	keys []string
+}
+
+// AddFlags defines a flag for each key, or for every setting when none is
+// named. A flag that set already has is left as it is, and still applied.
+func AddFlags(set *pflag.FlagSet, keys ...string) *Flags {
+	f := &Flags{set: set}
+	for _, s := range table(new(Default())) {
+		v, ok := s.value.(flagValue)
+		if !ok || len(keys) > 0 && !slices.Contains(keys, s.Key) {
+			continue
+		}
+		f.keys = append(f.keys, s.Key)
+		if set.Lookup(s.Flag()) != nil {
+			continue
+		}
+		if l, ok := v.(list); ok {
+			v = &repeated{list: l}
+		}
+		flag := set.VarPF(v, s.Flag(), "", s.Help)
+		if v.Type() == "bool" {
+			flag.NoOptDefVal = "true"
+		}
+	}
+	if len(keys) > 0 && len(f.keys) != len(keys) {
+		panic(fmt.Sprintf("config: of %q, only %q have flags", keys, f.keys))
+	}
+	return f
+}
+
+// Apply puts the flags that were given into c, over what it held.
+func (f *Flags) Apply(c *Config) error {
+	for _, s := range table(c) {
+		v, ok := s.value.(flagValue)
+		if !ok || !slices.Contains(f.keys, s.Key) || !f.set.Changed(s.Flag()) {
+			continue
+		}
+		if err := v.Set(f.set.Lookup(s.Flag()).Value.String()); err != nil {
+			return fmt.Errorf("--%s: %w", s.Flag(), err)
+		}
+	}
+	return nil
+}
+
+// repeated is a list flag: its first use replaces the default, and later ones add.
+type repeated struct {
+	list
+	given bool
+}
+
+func (v *repeated) Set(s string) error {
+	if v.given {
+		s = v.String() + "," + s
+	}
+	v.given = true
+	return v.list.Set(s)
+}
