@@ -1,0 +1,226 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/grcrawler/grcrawler/ntriples"
+)
+
+// Chunk is a run of an entry's triples in one syntax, in document order. A
+// page has one for each syntax; a dump has as many as it takes.
+type Chunk struct {
+	Syntax  string
+	Triples int64
+	// Data is whole lines of N-Triples.
+	Data []byte
+
+	n int
+}
+
+// Link is an address that a page links to.
+type Link struct {
+	URL      string `json:"u"`
+	Nofollow bool   `json:"n,omitzero"`
+	RDF      bool   `json:"r,omitzero"`
+}
+
+// Repair is something that extraction mended or dropped.
+type Repair struct {
+	Kind   string `json:"kind"`
+	Syntax string `json:"syntax,omitzero"`
+	Detail string `json:"detail,omitzero"`
+}
+
+// What is not triples is kept in chunks with these numbers.
+const (
+	partLinks = -1 - iota
+	partText
+	partRepairs
+)
+
+// Content is a generation of an entry's content, or part of one. It becomes
+// visible when an Entry with that Generation is committed.
+type Content struct {
+	Seq        int64
+	Generation int
+	// First clears what an interrupted attempt left of this generation, and
+	// Last removes the generation before.
+	First, Last bool
+
+	parts []Chunk // with compressed Data
+}
+
+// AddChunk adds the generation's nth chunk of triples, counted from 0.
+func (c *Content) AddChunk(n int, chunk Chunk) {
+	chunk.n, chunk.Data = n, encoder().EncodeAll(chunk.Data, nil)
+	c.parts = append(c.parts, chunk)
+}
+
+// SetText adds the readable text.
+func (c *Content) SetText(text string) {
+	if text != "" {
+		c.AddChunk(partText, Chunk{Data: []byte(text)})
+	}
+}
+
+// SetLinks adds the links.
+func (c *Content) SetLinks(links []Link) { addList(c, partLinks, links) }
+
+// SetRepairs adds the repairs.
+func (c *Content) SetRepairs(repairs []Repair) { addList(c, partRepairs, repairs) }
+
+func addList[T Link | Repair](c *Content, part int, list []T) {
+	if len(list) > 0 {
+		data, _ := json.Marshal(list) // strings and booleans always marshal
+		c.AddChunk(part, Chunk{Data: data})
+	}
+}
+
+// Neither constructor can fail with these options.
+var (
+	encoder = sync.OnceValue(func() *zstd.Encoder {
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+		return e
+	})
+	decoder = sync.OnceValue(func() *zstd.Decoder {
+		d, _ := zstd.NewReader(nil)
+		return d
+	})
+)
+
+func saveContent(ctx context.Context, q querier, site int64, c Content) error {
+	from, to := c.Generation, c.Generation-1
+	if c.First {
+		to++
+	}
+	if c.Last {
+		from--
+	}
+	if from <= to {
+		if _, err := q.exec(ctx, `DELETE FROM chunks WHERE site = ? AND seq = ? AND generation BETWEEN ? AND ?`, site, c.Seq, from, to); err != nil {
+			return err
+		}
+	}
+	for _, p := range c.parts {
+		if _, err := q.exec(ctx, `INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)`, site, c.Seq, c.Generation, p.n, p.Syntax, p.Triples, p.Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ErrReplaced says that a running crawl replaced a page while it was read.
+var ErrReplaced = errors.New("a running crawl replaced it meanwhile; run the command again")
+
+func (s *Store) chunks(ctx context.Context, e *Entry, from, to int) ([]Chunk, error) {
+	return all(ctx, s.db, func(rows *sql.Rows) (c Chunk, err error) {
+		var data sql.RawBytes
+		if err := rows.Scan(&c.n, &c.Syntax, &c.Triples, &data); err != nil {
+			return c, err
+		}
+		if c.Data, err = decoder().DecodeAll(data, nil); err != nil {
+			err = fmt.Errorf("the stored content of %s is damaged: %w", e.URL, err)
+		}
+		return c, err
+	}, `SELECT n, syntax, triples, data FROM chunks WHERE site = ? AND seq = ? AND generation = ? AND n BETWEEN ? AND ? ORDER BY n`,
+		e.Site, e.Seq, e.Generation, from, to)
+}
+
+// Chunks yields an entry's triples as text. If a running crawl has replaced
+// the page since e was read, e is brought up to date first.
+func (s *Store) Chunks(ctx context.Context, e *Entry) iter.Seq2[Chunk, error] {
+	const atOnce = 6
+	return func(yield func(Chunk, error) bool) {
+		for n := 0; e.Visit != nil && n < e.Visit.Chunks; {
+			want := min(atOnce, e.Visit.Chunks-n)
+			batch, err := s.chunks(ctx, e, n, n+want-1)
+			if err == nil && len(batch) < want {
+				if err = s.reread(ctx, e, n); err == nil {
+					continue
+				}
+			}
+			if err != nil {
+				yield(Chunk{}, err)
+				return
+			}
+			for _, c := range batch {
+				if !yield(c, nil) {
+					return
+				}
+			}
+			n += want
+		}
+	}
+}
+
+func (s *Store) reread(ctx context.Context, e *Entry, chunksRead int) error {
+	now, err := one(ctx, s.db, scanEntry, entryColumns+` WHERE site = ? AND seq = ?`, e.Site, e.Seq)
+	switch {
+	case err != nil:
+		return err
+	case now.Generation == e.Generation:
+		return fmt.Errorf("the stored content of %s is incomplete", e.URL)
+	case chunksRead > 0:
+		return fmt.Errorf("%s: %w", e.URL, ErrReplaced)
+	}
+	*e = *now
+	return nil
+}
+
+// Parse returns the chunk's triples.
+func (c Chunk) Parse() ([]ntriples.Triple, error) {
+	triples := make([]ntriples.Triple, 0, c.Triples)
+	for r := ntriples.NewReader(bytes.NewReader(c.Data)); ; {
+		t, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return triples, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		triples = append(triples, t)
+	}
+}
+
+// Text returns the readable text kept for an entry, if any.
+func (s *Store) Text(ctx context.Context, e *Entry) (string, error) {
+	if e.Visit == nil || !e.Visit.HasText {
+		return "", nil
+	}
+	parts, err := s.chunks(ctx, e, partText, partText)
+	if len(parts) == 0 {
+		return "", err
+	}
+	return string(parts[0].Data), nil
+}
+
+// Links returns the links kept for an entry, in document order.
+func (s *Store) Links(ctx context.Context, e *Entry) ([]Link, error) {
+	return readList[Link](ctx, s, e, partLinks)
+}
+
+// Repairs returns what extraction mended or dropped on a page.
+func (s *Store) Repairs(ctx context.Context, e *Entry) ([]Repair, error) {
+	if e.Visit == nil || e.Visit.Repairs == 0 {
+		return nil, nil
+	}
+	return readList[Repair](ctx, s, e, partRepairs)
+}
+
+func readList[T Link | Repair](ctx context.Context, s *Store, e *Entry, part int) (list []T, err error) {
+	parts, err := s.chunks(ctx, e, part, part)
+	if len(parts) > 0 {
+		err = json.Unmarshal(parts[0].Data, &list)
+	}
+	return list, err
+}

@@ -1,0 +1,215 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"iter"
+	"time"
+
+	"github.com/grcrawler/grcrawler/politeness"
+)
+
+// Kind says what an address is expected to be, or turned out to be.
+type Kind string
+
+const (
+	KindPage    Kind = "page" // also a linked RDF document
+	KindSitemap Kind = "sitemap"
+	KindDump    Kind = "dump"
+	KindFile    Kind = "file" // a download, such as a PDF
+)
+
+// State says how far an address has got.
+type State int
+
+const (
+	// Queued waits for its turn.
+	Queued State = iota
+	// Visited has been decided on, and fetched if that was allowed.
+	Visited
+	// PassedOver was never queued, for its Reason.
+	PassedOver
+)
+
+// Flags are the crawler's notes on an address.
+type Flags int
+
+const (
+	FlagSeed          Flags = 1 << iota
+	FlagSchemeAssumed       // a seed that was given as a bare domain
+	FlagFollow              // its links are followed
+	FlagGuess               // a sitemap that nobody named
+	FlagRetry               // failed for a cause that may pass
+)
+
+// Entry is an address that a site has led to: first a place in the frontier,
+// then the record of what came of it.
+type Entry struct {
+	// Site and Seq identify the entry; Seq counts in order of discovery.
+	Site, Seq int64
+	// Key is a hash of the address's identity, unique in the site.
+	Key   int64
+	URL   string
+	Kind  Kind
+	State State
+	// Reason says why the address was not read, as one of the names in
+	// package reason. It is empty for one that was.
+	Reason string
+	Flags  Flags
+	Depth  int
+	// Priority orders the queue: lowest first, then by Seq.
+	Priority int64
+	// Round is the site's round in which the address was last met.
+	Round int
+	// LastMod is what the latest sitemap says.
+	LastMod time.Time
+	// Family groups the query variants of one path; 0 if it is in none.
+	Family int64
+	// Generation rises each time the content is replaced.
+	Generation int
+	// Triples counts those stored. A page that now fails keeps its old ones.
+	Triples int64
+	// Visit is the last attempt; nil if there was none.
+	Visit *Visit
+}
+
+// Visit is what was decided and found at an address.
+type Visit struct {
+	// Decision leaves out the sitemaps, which the robots.txt with the digest
+	// Robots holds.
+	Decision politeness.Decision `json:"decision"`
+	Robots   string              `json:"robots,omitzero"`
+	// Status is 0 if no answer came, and Requests 0 if none was sent.
+	Status   int    `json:"status,omitzero"`
+	Requests int    `json:"requests,omitzero"`
+	Detail   string `json:"detail,omitzero"`
+	Location string `json:"location,omitzero"`
+	// Via lists other spellings of the address that redirected to it.
+	Via       []Hop     `json:"via,omitzero"`
+	CheckedAt time.Time `json:"checked_at"`
+
+	Document
+}
+
+// Hop is a request that was answered with a redirect.
+type Hop struct {
+	URL      string              `json:"url"`
+	Decision politeness.Decision `json:"decision"`
+	Robots   string              `json:"robots,omitzero"`
+	Status   int                 `json:"status"`
+	Location string              `json:"location"`
+}
+
+// Document describes the stored content of an address.
+type Document struct {
+	// FetchedAt is when the content was last fetched or confirmed; zero if
+	// nothing is stored.
+	FetchedAt    time.Time `json:"fetched_at,omitzero"`
+	ContentType  string    `json:"content_type,omitzero"`
+	Bytes        int64     `json:"bytes,omitzero"`
+	ETag         string    `json:"etag,omitzero"`
+	LastModified string    `json:"last_modified,omitzero"`
+	// LastMod is what the sitemap said when the content was fetched.
+	LastMod time.Time `json:"lastmod,omitzero"`
+	Title   string    `json:"title,omitzero"`
+	Words   int       `json:"words,omitzero"`
+	// Syntaxes counts the triples of each syntax.
+	Syntaxes map[string]int64 `json:"syntaxes,omitzero"`
+	// Hash changes when the triples do.
+	Hash   string `json:"hash,omitzero"`
+	Chunks int    `json:"chunks,omitzero"`
+	// Listed counts a sitemap's entries.
+	Listed  int64 `json:"listed,omitzero"`
+	Product bool  `json:"product,omitzero"`
+	// AllLinks is set if every link is stored, not only those to RDF.
+	AllLinks bool `json:"all_links,omitzero"`
+	HasText  bool `json:"has_text,omitzero"`
+	Repairs  int  `json:"repairs,omitzero"`
+}
+
+const (
+	entryFields  = `site, seq, key, url, kind, state, reason, flags, depth, priority, round, lastmod, family, generation, triples, visit`
+	entryColumns = `SELECT ` + entryFields + ` FROM entries`
+)
+
+func scanEntry(rows *sql.Rows) (*Entry, error) {
+	var e Entry
+	var kind string
+	var state, flags int64
+	var visit sql.RawBytes
+	if err := rows.Scan(&e.Site, &e.Seq, &e.Key, &e.URL, &kind, &state, &e.Reason, &flags, &e.Depth, &e.Priority,
+		&e.Round, timeColumn{&e.LastMod}, &e.Family, &e.Generation, &e.Triples, &visit); err != nil {
+		return nil, err
+	}
+	e.Kind, e.State, e.Flags = Kind(kind), State(state), Flags(flags)
+	if len(visit) == 0 {
+		return &e, nil
+	}
+	return &e, json.Unmarshal(visit, &e.Visit)
+}
+
+func saveEntries(ctx context.Context, q querier, entries []*Entry) error {
+	for run := range runs(entries) {
+		args := make([]any, 0, 16*len(run))
+		for _, e := range run {
+			var visit []byte
+			if e.Visit != nil {
+				var err error
+				if visit, err = json.Marshal(e.Visit); err != nil {
+					return err
+				}
+			}
+			args = append(args, e.Site, e.Seq, e.Key, text(e.URL), string(e.Kind), int64(e.State), e.Reason, int64(e.Flags), e.Depth,
+				e.Priority, e.Round, micros(e.LastMod), e.Family, e.Generation, e.Triples, visit)
+		}
+		if _, err := q.exec(ctx, `INSERT INTO entries (`+entryFields+`) VALUES `+marks("(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", len(run))+
+			` ON CONFLICT (site, seq) DO UPDATE SET url = excluded.url, kind = excluded.kind, state = excluded.state,
+			reason = excluded.reason, flags = excluded.flags, depth = excluded.depth, priority = excluded.priority,
+			round = excluded.round, lastmod = excluded.lastmod, family = excluded.family, generation = excluded.generation,
+			triples = excluded.triples, visit = excluded.visit`, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Entries yields every address of a site, in order of discovery.
+func (s *Store) Entries(ctx context.Context, site int64) iter.Seq2[*Entry, error] {
+	return s.entries(ctx, site, `TRUE`)
+}
+
+// Pages yields the site's pages and dumps that have stored content, with or
+// without triples, in order of discovery. Each has a Visit.
+func (s *Store) Pages(ctx context.Context, site int64) iter.Seq2[*Entry, error] {
+	return func(yield func(*Entry, error) bool) {
+		for e, err := range s.entries(ctx, site, `generation > 0`) {
+			if (err != nil || e.IsPage()) && !yield(e, err) {
+				return
+			}
+		}
+	}
+}
+
+// IsPage reports whether the entry is a page or dump with stored content.
+func (e *Entry) IsPage() bool {
+	return (e.Kind == KindPage || e.Kind == KindDump) && e.Visit != nil && !e.Visit.FetchedAt.IsZero()
+}
+
+func (s *Store) entries(ctx context.Context, site int64, condition string) iter.Seq2[*Entry, error] {
+	return paged(ctx, &Entry{}, batchSize, func(last *Entry) ([]*Entry, error) {
+		return all(ctx, s.db, scanEntry, entryColumns+` WHERE site = ? AND seq > ? AND `+condition+` ORDER BY seq LIMIT ?`, site, last.Seq, batchSize)
+	})
+}
+
+// Reasons counts a site's addresses that were not read, by reason.
+func (s *Store) Reasons(ctx context.Context, site int64) (map[string]int64, error) {
+	counts := map[string]int64{}
+	_, err := all(ctx, s.db, func(rows *sql.Rows) (reason string, err error) {
+		var n int64
+		err = rows.Scan(&reason, &n)
+		counts[reason] = n
+		return reason, err
+	}, `SELECT reason, COUNT(*) FROM entries WHERE site = ? AND reason <> '' GROUP BY reason`, site)
+	return counts, err
+}

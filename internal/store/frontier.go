@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"iter"
+)
+
+// Head returns the site's first queued entry, or nil.
+func (s *Store) Head(ctx context.Context, site int64) (*Entry, error) {
+	return optional(one(ctx, s.db, scanEntry, entryColumns+` WHERE site = ? AND state = 0 ORDER BY priority, seq LIMIT 1`, site))
+}
+
+// Candidate is as much of a queued entry as it takes to choose among many.
+type Candidate struct {
+	Seq, Key int64
+	URL      string
+}
+
+// Candidates returns up to limit queued entries of one priority after a Seq.
+func (s *Store) Candidates(ctx context.Context, site, priority, after int64, limit int) ([]Candidate, error) {
+	return all(ctx, s.db, func(rows *sql.Rows) (c Candidate, err error) {
+		err = rows.Scan(&c.Seq, &c.Key, &c.URL)
+		return c, err
+	}, `SELECT seq, key, url FROM entries WHERE site = ? AND state = 0 AND priority = ? AND seq > ? ORDER BY priority, seq LIMIT ?`,
+		site, priority, after, limit)
+}
+
+// Find returns the site's entries that have one of the keys.
+func (s *Store) Find(ctx context.Context, site int64, keys []int64) ([]*Entry, error) {
+	var found []*Entry
+	for run := range runs(keys) {
+		args := append(make([]any, 0, len(run)+1), site)
+		for _, key := range run {
+			args = append(args, key)
+		}
+		// The subquery keeps SQLite on the index of keys; left to itself, it
+		// walks the whole site by its primary key.
+		entries, err := all(ctx, s.db, scanEntry, entryColumns+` WHERE (site, seq) IN
+			(SELECT site, seq FROM entries WHERE site = ? AND key IN (`+marks("?", len(run))+`))`, args...)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, entries...)
+	}
+	return found, nil
+}
+
+// FamilySize counts the site's entries in a family of query variants.
+func (s *Store) FamilySize(ctx context.Context, site, family int64) (int, error) {
+	return one(ctx, s.db, scanValue[int], `SELECT COUNT(*) FROM entries WHERE site = ? AND family = ? AND family <> 0`, site, family)
+}
+
+// Flagged yields the site's entries that have a flag.
+func (s *Store) Flagged(ctx context.Context, site int64, flag Flags) iter.Seq2[*Entry, error] {
+	return s.entries(ctx, site, fmt.Sprintf(`flags & %d <> 0`, flag))
+}
+
+// Change is one step of a site's crawl.
+type Change struct {
+	Site *Site
+	// Entries are new or changed; none may stand twice.
+	Entries []*Entry
+	// Contents replace or add to what is stored for entries.
+	Contents []Content
+	// Orders are those that the step has carried out.
+	Orders []int64
+}
+
+// Commit stores a change whole or not at all. It fails with ErrFenced if the
+// lease has passed to another turn.
+func (s *Store) Commit(ctx context.Context, lease Lease, c Change) error {
+	return s.db.write(ctx, func(q querier) error {
+		if _, err := checkLease(ctx, q, lease); err != nil {
+			return err
+		}
+		if err := saveEntries(ctx, q, c.Entries); err != nil {
+			return err
+		}
+		for _, content := range c.Contents {
+			if err := saveContent(ctx, q, c.Site.ID, content); err != nil {
+				return err
+			}
+		}
+		for _, id := range c.Orders {
+			if _, err := q.exec(ctx, `DELETE FROM orders WHERE id = ?`, id); err != nil {
+				return err
+			}
+		}
+		return saveSite(ctx, q, c.Site)
+	})
+}

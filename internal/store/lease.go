@@ -1,0 +1,121 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strconv"
+	"time"
+)
+
+// Lease is the right to crawl a domain's sites. Each claim raises the
+// domain's epoch, and a write under an older epoch is refused.
+type Lease struct {
+	Domain string
+	Epoch  int64
+	// TakenOver is set if the turn before never gave the domain back.
+	TakenOver bool
+}
+
+func (l Lease) holder() string { return l.Domain + "#" + strconv.FormatInt(l.Epoch, 10) }
+
+// ErrFenced says that a lease has run out or has passed to another turn.
+var ErrFenced = errors.New("the domain's lease has been lost")
+
+// HeldError says that another turn has the domain.
+type HeldError struct {
+	// Left is how long its lease still runs, unless it is renewed.
+	Left time.Duration
+}
+
+func (*HeldError) Error() string { return "another turn holds the domain" }
+
+type leaseRow struct {
+	epoch   int64
+	expires time.Time
+	held    bool
+}
+
+func lockLease(ctx context.Context, q querier, domain string) (leaseRow, error) {
+	return one(ctx, q, func(rows *sql.Rows) (r leaseRow, err error) {
+		err = rows.Scan(&r.epoch, timeColumn{&r.expires}, &r.held)
+		return r, err
+	}, `SELECT epoch, expires_at, held FROM leases WHERE domain = ?`+forUpdate, domain)
+}
+
+// checkLease locks the lease's row, so that no claim can pass the transaction.
+func checkLease(ctx context.Context, q querier, l Lease) (leaseRow, error) {
+	row, err := optional(lockLease(ctx, q, l.Domain))
+	if err == nil && (row.epoch != l.Epoch || !row.held) {
+		err = ErrFenced
+	}
+	return row, err
+}
+
+// Claim leases a domain for a term, by the database's clock, or fails with a
+// *HeldError. A local crawl, which holds the directory's lock and so has no
+// living rival, passes a term of 0.
+func (s *Store) Claim(ctx context.Context, domain string, term time.Duration) (l Lease, err error) {
+	err = s.db.write(ctx, func(q querier) error {
+		if _, err := q.exec(ctx, `INSERT INTO leases VALUES (?, 0, 0, 0) ON CONFLICT (domain) DO NOTHING`, domain); err != nil {
+			return err
+		}
+		row, err := lockLease(ctx, q, domain)
+		if err != nil {
+			return err
+		}
+		now, err := s.db.now(ctx, q)
+		if err != nil {
+			return err
+		}
+		if term > 0 && row.expires.After(now) {
+			return &HeldError{row.expires.Sub(now)}
+		}
+		l = Lease{Domain: domain, Epoch: row.epoch + 1, TakenOver: row.held}
+		if row.held && term > 0 {
+			// The old holder may have been at work until its lease ran out.
+			if _, err := q.exec(ctx, `UPDATE paces SET held_until = ? WHERE domain = ? AND held_until < ?`,
+				micros(row.expires), domain, micros(row.expires)); err != nil {
+				return err
+			}
+		}
+		_, err = q.exec(ctx, `UPDATE leases SET epoch = ?, expires_at = ?, held = 1 WHERE domain = ?`, l.Epoch, micros(now.Add(term)), domain)
+		return err
+	})
+	return l, err
+}
+
+// liveLease is checkLease for a lease that must not have run out either.
+func (s *Store) liveLease(ctx context.Context, q querier, l Lease) (expires, now time.Time, err error) {
+	row, err := checkLease(ctx, q, l)
+	if err == nil {
+		now, err = s.db.now(ctx, q)
+	}
+	if err == nil && !row.expires.After(now) {
+		err = ErrFenced
+	}
+	return row.expires, now, err
+}
+
+// Renew extends a lease, and its hold on any domain that it is requesting
+// from. It fails with ErrFenced once the lease has run out.
+func (s *Store) Renew(ctx context.Context, l Lease, term time.Duration) error {
+	return s.db.write(ctx, func(q querier) error {
+		_, now, err := s.liveLease(ctx, q, l)
+		if err != nil {
+			return err
+		}
+		expires := micros(now.Add(term))
+		if _, err := q.exec(ctx, `UPDATE leases SET expires_at = ? WHERE domain = ?`, expires, l.Domain); err != nil {
+			return err
+		}
+		_, err = q.exec(ctx, `UPDATE paces SET held_until = ? WHERE holder = ? AND holder <> ''`, expires, l.holder())
+		return err
+	})
+}
+
+// Release gives a domain back. A lease that has been lost is left alone.
+func (s *Store) Release(ctx context.Context, l Lease) error {
+	_, err := s.change(ctx, `UPDATE leases SET expires_at = 0, held = 0 WHERE domain = ? AND epoch = ?`, l.Domain, l.Epoch)
+	return err
+}

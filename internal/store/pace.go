@@ -1,0 +1,141 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"github.com/grcrawler/grcrawler/politeness"
+)
+
+// Slot is the right to have a request open to a domain. Across workers, one
+// turn at a time has it, until it ends the request or its lease runs out.
+type Slot struct {
+	Pace politeness.Pace
+	// Now is the database's time.
+	Now time.Time
+	// Taken is set if another turn may have a request open.
+	Taken bool
+
+	holder string
+	until  time.Time
+}
+
+func scanSlot(rows *sql.Rows) (s Slot, err error) {
+	var pace []byte
+	if err := rows.Scan(&s.holder, timeColumn{&s.until}, &pace); err != nil {
+		return s, err
+	}
+	err = json.Unmarshal(pace, &s.Pace)
+	return s, err
+}
+
+const selectSlot = `SELECT holder, held_until, pace FROM paces WHERE domain = ?`
+
+func lockSlot(ctx context.Context, q querier, domain string) (Slot, error) {
+	slots, err := all(ctx, q, scanSlot, selectSlot+forUpdate, domain)
+	if err != nil {
+		return Slot{}, err
+	}
+	if len(slots) > 0 {
+		return slots[0], nil
+	}
+	if _, err := q.exec(ctx, `INSERT INTO paces VALUES (?, '', 0, ?) ON CONFLICT (domain) DO NOTHING`, domain, []byte("{}")); err != nil {
+		return Slot{}, err
+	}
+	return one(ctx, q, scanSlot, selectSlot+forUpdate, domain)
+}
+
+func saveSlot(ctx context.Context, q querier, domain string, s Slot) error {
+	pace, err := json.Marshal(s.Pace)
+	if err != nil {
+		return err
+	}
+	_, err = q.exec(ctx, `INSERT INTO paces VALUES (?, ?, ?, ?) ON CONFLICT (domain) DO UPDATE
+		SET holder = excluded.holder, held_until = excluded.held_until, pace = excluded.pace`, domain, s.holder, micros(s.until), pace)
+	return err
+}
+
+// TakeSlot gives the lease a domain's slot if it is free and ready says yes.
+// A holder that vanished counts as having ended when its lease ran out.
+// Ready is called even if the slot is taken, and may change its Pace.
+func (s *Store) TakeSlot(ctx context.Context, l Lease, domain string, ready func(*Slot) bool) (taken bool, err error) {
+	err = s.db.write(ctx, func(q querier) error {
+		expires, now, err := s.liveLease(ctx, q, l)
+		if err != nil {
+			return err
+		}
+		slot, err := lockSlot(ctx, q, domain)
+		if err != nil {
+			return err
+		}
+		slot.Now, slot.Taken = now, slot.until.After(now)
+		if !slot.Taken && slot.until.After(slot.Pace.Ended) {
+			slot.Pace.Ended = slot.until
+		}
+		before := slot.Pace
+		if taken = ready(&slot) && !slot.Taken; taken {
+			slot.holder, slot.until = l.holder(), expires
+		} else if slot.Pace == before {
+			return nil
+		}
+		return saveSlot(ctx, q, domain, slot)
+	})
+	return taken && err == nil, err
+}
+
+// LeaveSlot ends the lease's request to a domain; finish records the answer
+// in the slot's Pace. That counts even if the slot has been lost, since a
+// late answer still delays the next request.
+func (s *Store) LeaveSlot(ctx context.Context, l Lease, domain string, finish func(*Slot)) error {
+	return s.db.write(ctx, func(q querier) error {
+		slot, err := lockSlot(ctx, q, domain)
+		if err != nil {
+			return err
+		}
+		if slot.Now, err = s.db.now(ctx, q); err != nil {
+			return err
+		}
+		finish(&slot)
+		if slot.holder == l.holder() {
+			slot.holder, slot.until = "", time.Time{}
+		}
+		return saveSlot(ctx, q, domain, slot)
+	})
+}
+
+// ReserveAddress books the next start of a request to an IP address, at least
+// gap after the one before, and returns how long it is until then.
+func (s *Store) ReserveAddress(ctx context.Context, address string, gap time.Duration) (wait time.Duration, err error) {
+	err = s.db.write(ctx, func(q querier) error {
+		now, err := s.db.now(ctx, q)
+		if err != nil {
+			return err
+		}
+		start, err := one(ctx, q, scanValue[int64], `INSERT INTO addresses VALUES (?, ?) ON CONFLICT (address) DO UPDATE SET started_at =
+			CASE WHEN addresses.started_at + ? > excluded.started_at THEN addresses.started_at + ? ELSE excluded.started_at END
+			RETURNING started_at`, address, micros(now), gap.Microseconds(), gap.Microseconds())
+		wait = fromMicros(start).Sub(now)
+		return err
+	})
+	return max(wait, 0), err
+}
+
+// Pace returns what a local crawl last saved of a domain.
+func (s *Store) Pace(ctx context.Context, domain string) (politeness.Pace, error) {
+	slot, err := optional(one(ctx, s.db, scanSlot, selectSlot, domain))
+	return slot.Pace, err
+}
+
+// SavePaces stores the paces that a local crawl keeps in memory, by domain.
+func (s *Store) SavePaces(ctx context.Context, paces map[string]politeness.Pace) error {
+	return s.db.write(ctx, func(q querier) error {
+		for domain, pace := range paces {
+			if err := saveSlot(ctx, q, domain, Slot{Pace: pace}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

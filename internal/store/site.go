@@ -1,0 +1,176 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"iter"
+	"time"
+)
+
+// SiteState says where a site stands.
+type SiteState string
+
+const (
+	// SiteQueued has not been started, or has been asked for again.
+	SiteQueued SiteState = "queued"
+	// SiteCrawling has been started and has more to fetch.
+	SiteCrawling SiteState = "crawling"
+	// SiteParked asked us to wait until its WakeAt.
+	SiteParked SiteState = "parked"
+	// SiteStopped ended early for its Reason. The next run tries it again.
+	SiteStopped SiteState = "stopped"
+	// SiteDone has nothing left to fetch.
+	SiteDone SiteState = "done"
+)
+
+// Site is a shop: the unit of scope and output.
+type Site struct {
+	ID int64 `json:"-"`
+	// Name is the seed's host less "www.", with any port.
+	Name   string    `json:"-"`
+	Domain string    `json:"-"`
+	State  SiteState `json:"-"`
+	WakeAt time.Time `json:"-"`
+	// CrawledAt is the time of the last commit; zero if there was none.
+	CrawledAt time.Time `json:"-"`
+
+	// Root is the first seed's origin with "/". It never changes.
+	Root string `json:"root"`
+	// Reason says why the site stopped early or gave no triples, as one of
+	// the names in package reason; Detail says so in words.
+	Reason string `json:"reason,omitzero"`
+	Detail string `json:"detail,omitzero"`
+	// Pages counts the pages and dumps read, and Triples what is stored.
+	Pages   int64 `json:"pages"`
+	Triples int64 `json:"triples"`
+	// Queued counts the addresses that wait.
+	Queued int64 `json:"queued"`
+	// Round is 1 for the first crawl and rises with each re-crawl.
+	Round int `json:"round"`
+	// Added, Changed and Removed count the pages whose triples did so this round.
+	Added   int64 `json:"added,omitzero"`
+	Changed int64 `json:"changed,omitzero"`
+	Removed int64 `json:"removed,omitzero"`
+	// LastRefusal is the last address that robots.txt kept us from.
+	LastRefusal Refusal `json:"last_refusal,omitzero"`
+
+	Progress Progress `json:"progress"`
+}
+
+// Refusal is an address that was not requested, and why.
+type Refusal struct {
+	URL    string    `json:"url"`
+	Reason string    `json:"reason"`
+	Rule   string    `json:"rule,omitzero"`
+	At     time.Time `json:"at"`
+}
+
+// Progress is what the crawler needs to carry on with a site.
+type Progress struct {
+	// Phase counts the steps of discovery taken this round.
+	Phase int `json:"phase,omitzero"`
+	// Seq is the last entry number given out, and Stack the height of the
+	// depth-first stack.
+	Seq   int64 `json:"seq,omitzero"`
+	Stack int64 `json:"stack,omitzero"`
+	// Cursor is where the search for promising sitemap entries goes on.
+	Cursor int64 `json:"cursor,omitzero"`
+	// Aliases are the sites that a seed's own redirect led to.
+	Aliases []string `json:"aliases,omitzero"`
+	// Origins are those of the seeds, and Homes those where seeds ended up.
+	Origins []string `json:"origins,omitzero"`
+	Homes   []string `json:"homes,omitzero"`
+	// Approved holds the fingerprints that the Origins' robots.txt must have.
+	Approved []string `json:"approved,omitzero"`
+	// Private is set if the operator named the site by a private address.
+	Private bool `json:"private,omitzero"`
+	// RoundAt is when this round was asked for; OpenedAt when the site last was.
+	RoundAt  time.Time `json:"round_at,omitzero"`
+	OpenedAt time.Time `json:"opened_at,omitzero"`
+	// FreshAfter refuses any copy of robots.txt that is older.
+	FreshAfter time.Time `json:"fresh_after,omitzero"`
+	// These count this round's seeds settled, seeds refused, seeds that were
+	// no sitemap, sitemaps read, pages that they listed, pages tried, and
+	// pages with product data.
+	Seeds        int64 `json:"seeds,omitzero"`
+	SeedsRefused int64 `json:"seeds_refused,omitzero"`
+	PageSeeds    int64 `json:"page_seeds,omitzero"`
+	Sitemaps     int64 `json:"sitemaps,omitzero"`
+	Listed       int64 `json:"listed,omitzero"`
+	Tried        int64 `json:"tried,omitzero"`
+	Products     int64 `json:"products,omitzero"`
+	// Failures counts the latest addresses that failed one after another, and
+	// FailingSince is when the first of them was tried.
+	Failures     int       `json:"failures,omitzero"`
+	FailingSince time.Time `json:"failing_since,omitzero"`
+	// Parks counts the times the site was parked since its last good answer.
+	Parks int `json:"parks,omitzero"`
+}
+
+const siteColumns = `SELECT id, name, domain, state, wake_at, served_at, record FROM sites`
+
+// hasWork is true of a site that a turn has something to do for.
+const hasWork = `(state IN ('queued', 'crawling', 'parked') OR EXISTS (SELECT 1 FROM orders WHERE orders.site = sites.id))`
+
+func scanSite(rows *sql.Rows) (*Site, error) {
+	var s Site
+	var record []byte
+	if err := rows.Scan(&s.ID, &s.Name, &s.Domain, &s.State, timeColumn{&s.WakeAt}, timeColumn{&s.CrawledAt}, &record); err != nil {
+		return nil, err
+	}
+	return &s, json.Unmarshal(record, &s)
+}
+
+// Sites yields every site, in the order in which they were first seeded.
+func (s *Store) Sites(ctx context.Context) iter.Seq2[*Site, error] {
+	return paged(ctx, &Site{}, batchSize, func(last *Site) ([]*Site, error) {
+		return all(ctx, s.db, scanSite, siteColumns+` WHERE id > ? ORDER BY id LIMIT ?`, last.ID, batchSize)
+	})
+}
+
+// Site returns the site with a name, or ErrNotFound.
+func (s *Store) Site(ctx context.Context, name string) (*Site, error) {
+	return one(ctx, s.db, scanSite, siteColumns+` WHERE name = ?`, text(name))
+}
+
+// NextSite returns the domain's unfinished site that wakes first, and among
+// those awake the one served longest ago. It is nil if all have ended.
+func (s *Store) NextSite(ctx context.Context, domain string) (*Site, error) {
+	return optional(one(ctx, s.db, scanSite, siteColumns+` WHERE domain = ? AND `+hasWork+
+		` ORDER BY CASE WHEN wake_at > ? THEN wake_at ELSE 0 END, served_at, id LIMIT 1`, domain, micros(time.Now())))
+}
+
+// Work is a domain with unfinished sites.
+type Work struct {
+	Domain string
+	// WakeAt is the earliest time at which one of them may be crawled.
+	WakeAt time.Time
+	// Leased is set while a turn holds the domain, by the database's clock.
+	Leased bool
+}
+
+// Unfinished lists the domains that have work left, oldest first.
+func (s *Store) Unfinished(ctx context.Context) ([]Work, error) {
+	now, err := s.db.now(ctx, s.db)
+	if err != nil {
+		return nil, err
+	}
+	return all(ctx, s.db, func(rows *sql.Rows) (w Work, err error) {
+		var expires time.Time
+		err = rows.Scan(&w.Domain, timeColumn{&w.WakeAt}, timeColumn{&expires})
+		w.Leased = expires.After(now)
+		return w, err
+	}, `SELECT domain, MIN(wake_at), (SELECT expires_at FROM leases WHERE leases.domain = sites.domain)
+		FROM sites WHERE `+hasWork+` GROUP BY domain ORDER BY MIN(id)`)
+}
+
+func saveSite(ctx context.Context, q querier, s *Site) error {
+	record, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	_, err = q.exec(ctx, `UPDATE sites SET state = ?, wake_at = ?, served_at = ?, record = ? WHERE id = ?`,
+		string(s.State), micros(s.WakeAt), micros(s.CrawledAt), record, s.ID)
+	return err
+}

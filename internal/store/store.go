@@ -1,0 +1,178 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"iter"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Store is an open crawl database. It is safe for concurrent use.
+type Store struct {
+	db backend
+}
+
+// backend is what SQLite and PostgreSQL each implement.
+type backend interface {
+	querier
+	// write runs fn in a transaction that is durable on return. It may run fn
+	// more than once, so fn must start afresh each time.
+	write(ctx context.Context, fn func(querier) error) error
+	// now reads the database's clock.
+	now(ctx context.Context, q querier) (time.Time, error)
+	// dialect fills in the {placeholders} of a statement.
+	dialect(statement string) string
+	close() error
+}
+
+// querier runs statements whose parameters are written "?". Parameters are
+// typed as database/sql types them.
+type querier interface {
+	exec(ctx context.Context, statement string, args ...any) (rows int64, err error)
+	query(ctx context.Context, statement string, args ...any) (*sql.Rows, error)
+}
+
+// ErrNotFound says that the store has no such row.
+var ErrNotFound = errors.New("not in the store")
+
+// Close ends the use of the store.
+func (s *Store) Close() error { return s.db.close() }
+
+// Ping checks that the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := one(ctx, s.db, scanValue[int], `SELECT 1`)
+	return err
+}
+
+// change runs one statement in a transaction of its own.
+func (s *Store) change(ctx context.Context, statement string, args ...any) (rows int64, err error) {
+	err = s.db.write(ctx, func(q querier) error {
+		rows, err = q.exec(ctx, statement, args...)
+		return err
+	})
+	return rows, err
+}
+
+type scanner[T any] func(*sql.Rows) (T, error)
+
+func scanValue[T any](rows *sql.Rows) (v T, err error) {
+	err = rows.Scan(&v)
+	return v, err
+}
+
+func all[T any](ctx context.Context, q querier, scan scanner[T], statement string, args ...any) ([]T, error) {
+	rows, err := q.query(ctx, statement, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var list []T
+	for rows.Next() {
+		v, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, v)
+	}
+	return list, rows.Err()
+}
+
+func one[T any](ctx context.Context, q querier, scan scanner[T], statement string, args ...any) (v T, err error) {
+	list, err := all(ctx, q, scan, statement, args...)
+	if err != nil {
+		return v, err
+	}
+	if len(list) == 0 {
+		return v, ErrNotFound
+	}
+	return list[0], nil
+}
+
+// optional turns ErrNotFound into the zero value.
+func optional[T any](v T, err error) (T, error) {
+	if errors.Is(err, ErrNotFound) {
+		err = nil
+	}
+	return v, err
+}
+
+// batchSize is how many rows an iterator holds at once.
+const batchSize = 128
+
+// paged yields batches until a short one. The first call of next gets first,
+// and each later one the last row so far.
+func paged[T any](ctx context.Context, first T, size int, next func(last T) ([]T, error)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for last := first; ; {
+			batch, err := next(last)
+			if err = errors.Join(err, ctx.Err()); err != nil {
+				var zero T
+				yield(zero, err)
+				return
+			}
+			for _, last = range batch {
+				if !yield(last, nil) {
+					return
+				}
+			}
+			if len(batch) < size {
+				return
+			}
+		}
+	}
+}
+
+// text makes a string from outside fit for a TEXT column of either database.
+func text(s string) string {
+	if utf8.ValidString(s) && !strings.Contains(s, "\x00") {
+		return s
+	}
+	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// Times are stored as microseconds since 1970, and the zero time as 0.
+func micros(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMicro()
+}
+
+func fromMicros(n int64) time.Time {
+	if n == 0 {
+		return time.Time{}
+	}
+	return time.UnixMicro(n).UTC()
+}
+
+// timeColumn scans a stored time.
+type timeColumn struct{ *time.Time }
+
+func (c timeColumn) Scan(value any) error {
+	var n sql.NullInt64
+	err := n.Scan(value)
+	*c.Time = fromMicros(n.Int64)
+	return err
+}
+
+// marks returns n copies of mark, joined by commas.
+func marks(mark string, n int) string {
+	return strings.Repeat(mark+",", n-1) + mark
+}
+
+// runs cuts a list into runs of 64, 8 or 1, so that statements over many rows
+// take few round trips and come in few shapes.
+func runs[T any](list []T) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for _, size := range [...]int{64, 8, 1} {
+			for ; len(list) >= size; list = list[size:] {
+				if !yield(list[:size]) {
+					return
+				}
+			}
+		}
+	}
+}
