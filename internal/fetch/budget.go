@@ -1,0 +1,194 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+)
+
+const (
+	minClass = 14 // buffers are 1<<class bytes
+	maxClass = 24 // larger ones are neither rounded up nor pooled
+	// A server's word on its body's length is worth no more memory than this in advance.
+	maxAdvance = 1 << 20
+)
+
+var buffers [maxClass + 1]sync.Pool // of *[]byte
+
+// budget bounds the bytes of bodies in memory.
+//
+// A body that is still arriving never waits for memory, and all such bodies together get at most
+// half of it: one that cannot grow goes on into a temporary file. Only a whole body waits, once,
+// holding neither memory nor a socket. What it waits for is held by other whole bodies, so stalled
+// sites can delay nobody.
+type budget struct {
+	size     int64
+	memory   *semaphore.Weighted
+	arriving atomic.Int64
+	turnover atomic.Int64  // counts the whole bodies released
+	patience time.Duration // see wait
+	spill    spillFile
+}
+
+func newBudget(size int64, dir string) *budget {
+	return &budget{size: size, memory: semaphore.NewWeighted(size), patience: 5 * time.Second, spill: spillFile{dir: dir}}
+}
+
+// Buffer is a whole body in pooled memory.
+type Buffer struct {
+	Bytes []byte // valid until Release
+
+	budget *budget
+	memory *[]byte
+	held   int64
+}
+
+// Release recycles the memory. It may be called again, and on nil.
+func (b *Buffer) Release() {
+	if b != nil && b.memory != nil {
+		b.budget.turnover.Add(1)
+		b.free()
+	}
+}
+
+func (b *Buffer) free() {
+	if size := len(*b.memory); size <= 1<<maxClass {
+		buffers[bits.Len(uint(size-1))].Put(b.memory)
+	}
+	b.budget.memory.Release(b.held)
+	b.Bytes, b.memory = nil, nil
+}
+
+func roundUp(n int64) int64 {
+	if n > 1<<maxClass {
+		return n
+	}
+	return 1 << bits.Len64(uint64(max(n, 1<<minClass)-1))
+}
+
+// allocate makes an empty buffer of a rounded size, for which held bytes have been acquired.
+func (b *budget) allocate(size, held int64) *Buffer {
+	var memory *[]byte
+	if size <= 1<<maxClass {
+		memory, _ = buffers[bits.Len64(uint64(size-1))].Get().(*[]byte)
+	}
+	if memory == nil {
+		memory = new(make([]byte, size))
+	}
+	return &Buffer{Bytes: (*memory)[:0], budget: b, memory: memory, held: held}
+}
+
+// tryAllocate makes a buffer for an arriving body, or returns nil.
+func (b *budget) tryAllocate(size int64) *Buffer {
+	if b.arriving.Add(size) > b.size/2 || !b.memory.TryAcquire(size) {
+		b.arriving.Add(-size)
+		return nil
+	}
+	return b.allocate(size, size)
+}
+
+// drop frees an arriving body's buffer, which may be nil.
+func (b *budget) drop(buf *Buffer) {
+	if buf != nil {
+		b.arriving.Add(-buf.held)
+		buf.free()
+	}
+}
+
+// read reads r to its end. expect is a guess at the length, or negative. hangUp is called before
+// any wait for memory.
+func (b *budget) read(ctx context.Context, r io.Reader, expect int64, hangUp func()) (*Buffer, error) {
+	if expect < 0 {
+		expect = 63 << 10
+	}
+	var buf *Buffer
+	for size := roundUp(min(expect+1, maxAdvance)); ; size *= 2 {
+		larger := b.tryAllocate(size)
+		if larger == nil {
+			return b.readThroughFile(ctx, buf, r, hangUp)
+		}
+		if buf != nil {
+			larger.Bytes = append(larger.Bytes, buf.Bytes...)
+			b.drop(buf)
+		}
+		buf = larger
+		n, err := fill(r, buf.Bytes[len(buf.Bytes):size])
+		buf.Bytes = buf.Bytes[:len(buf.Bytes)+n]
+		if errors.Is(err, io.EOF) {
+			b.arriving.Add(-buf.held)
+			return buf, nil
+		}
+		if err != nil {
+			b.drop(buf)
+			return nil, err
+		}
+	}
+}
+
+// fill is io.ReadFull, but keeps a clean end apart from a cut-off body.
+func fill(r io.Reader, p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var got int
+		got, err = r.Read(p[n:])
+		n += got
+	}
+	return n, err
+}
+
+// readThroughFile finishes a body whose start, if any, is in start.
+func (b *budget) readThroughFile(ctx context.Context, start *Buffer, r io.Reader, hangUp func()) (*Buffer, error) {
+	body := spilled{file: &b.spill}
+	defer body.free()
+	var err error
+	if start != nil {
+		_, err = body.Write(start.Bytes)
+		b.drop(start)
+	}
+	if err == nil {
+		piece := b.allocate(1<<minClass, 0)
+		_, err = io.CopyBuffer(&body, r, *piece.memory)
+		piece.free()
+	}
+	if err != nil {
+		return nil, err
+	}
+	hangUp()
+	size := roundUp(body.size)
+	held, err := b.wait(ctx, min(size, b.size/2))
+	if err != nil {
+		return nil, err
+	}
+	buf := b.allocate(size, held)
+	buf.Bytes = buf.Bytes[:body.size]
+	if err := body.readInto(buf.Bytes); err != nil {
+		buf.free()
+		return nil, err
+	}
+	return buf, nil
+}
+
+// wait acquires n bytes and returns how many it holds. Callers that keep bodies while they fetch
+// more could wait for each other for ever, so whenever nothing has been released for b.patience,
+// one waiter goes ahead uncounted.
+func (b *budget) wait(ctx context.Context, n int64) (int64, error) {
+	for {
+		seen := b.turnover.Load()
+		attempt, cancel := context.WithTimeout(ctx, b.patience)
+		err := b.memory.Acquire(attempt, n)
+		cancel()
+		switch {
+		case err == nil:
+			return n, nil
+		case ctx.Err() != nil:
+			return 0, ctx.Err()
+		case b.turnover.CompareAndSwap(seen, seen+1):
+			return 0, nil
+		}
+	}
+}

@@ -1,0 +1,202 @@
+// Package fetch is the only HTTP client that touches shops.
+//
+// A call of [Client.Get] puts at most one request on the wire, so the caller alone decides when
+// a shop is asked again. net/http's transport cannot promise that: it repeats a request when a
+// reused connection drops. It also keeps two goroutines and two buffers for each idle connection.
+// This client therefore speaks HTTP/1.1 itself, on the caller's goroutine. It does not offer
+// HTTP/2, which gains nothing at one request at a time.
+//
+// Three resources are bounded whatever the number of callers: sockets (pool.go), name lookups
+// (dns.go) and bodies in memory (budget.go). Waiting for any of them is not charged to a
+// request's time-out.
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+)
+
+const (
+	defaultTimeout   = 30 * time.Second
+	defaultBodyBytes = 128 << 20
+	maxTLSSessions   = 8192
+)
+
+// Resolver finds a host's addresses. *net.Resolver is one.
+type Resolver interface {
+	LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error)
+}
+
+// Dialer opens connections. *net.Dialer is one. It is only ever given literal addresses.
+type Dialer interface {
+	DialContext(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// Options configure a Client. The zero value is ready for use.
+type Options struct {
+	CAFile   string // PEM certificates trusted besides the system's
+	Resolver Resolver
+	Dialer   Dialer
+	// Proxy gives the proxy for a URL, or nil for none. The default reads HTTP_PROXY,
+	// HTTPS_PROXY and NO_PROXY.
+	Proxy        func(*url.URL) (*url.URL, error)
+	MaxSockets   int    // open at once; the process's file limit may lower it
+	MaxBodyBytes int64  // in the buffers of ReadAll; the default is 128 MB
+	TempDir      string // where bodies wait when memory is short; the default is the system's
+}
+
+// Request describes one GET.
+type Request struct {
+	URL       *url.URL
+	UserAgent string
+	From      string
+	Accept    string // the default prefers HTML and takes anything
+	// Timeout covers resolving, connecting and the whole response, but only while we wait for the
+	// network. The default is 30 s.
+	Timeout      time.Duration
+	Streaming    bool // as if Response.Stream were called before the body
+	AllowPrivate bool
+	ETag         string
+	LastModified string
+	Jar          http.CookieJar
+	// Raw receives the body as it is read, without chunk framing but still in its content coding.
+	Raw io.Writer
+}
+
+// Client fetches from shops. It is safe for concurrent use.
+type Client struct {
+	dialer Dialer
+	proxy  func(*url.URL) (*url.URL, error)
+	tls    *tls.Config
+	dns    *dnsCache
+	pool   *pool
+	budget *budget
+}
+
+// New returns a Client. It fails only if the CA file is unusable.
+func New(o Options) (*Client, error) {
+	sockets, lookups := shareFiles(fileLimit())
+	if o.MaxSockets > 0 {
+		sockets = min(sockets, o.MaxSockets)
+	}
+	c := &Client{
+		dialer: cmp.Or[Dialer](o.Dialer, &net.Dialer{KeepAlive: -1}),
+		proxy:  o.Proxy,
+		tls: &tls.Config{
+			NextProtos:         []string{"http/1.1"},
+			ClientSessionCache: tls.NewLRUClientSessionCache(maxTLSSessions),
+		},
+		dns:    newDNSCache(cmp.Or[Resolver](o.Resolver, net.DefaultResolver), lookups),
+		pool:   newPool(sockets),
+		budget: newBudget(cmp.Or(o.MaxBodyBytes, defaultBodyBytes), o.TempDir),
+	}
+	if c.proxy == nil {
+		c.proxy = httpproxy.FromEnvironment().ProxyFunc()
+	}
+	if o.CAFile != "" {
+		roots, err := loadRoots(o.CAFile)
+		if err != nil {
+			return nil, err
+		}
+		c.tls.RootCAs = roots
+	}
+	return c, nil
+}
+
+func loadRoots(path string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the CA file: %w", err)
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("the CA file %s holds no PEM certificate", path)
+	}
+	return roots, nil
+}
+
+// Close closes the idle connections, and the others as their responses end.
+func (c *Client) Close() { c.pool.close() }
+
+// Get sends at most one request and returns when the response's header has arrived. It follows
+// no redirect. The caller must Close the response. An error is an [*Error].
+func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
+	req.Timeout = cmp.Or(max(req.Timeout, 0), defaultTimeout)
+	rt, err := c.route(req)
+	if err != nil {
+		return nil, &Error{Kind: BadRequest, Err: err}
+	}
+	sent, err := formatRequest(req, rt)
+	if err != nil {
+		return nil, &Error{Kind: BadRequest, Err: err}
+	}
+	conn, left, err := c.connect(ctx, rt, req.Timeout)
+	if err != nil {
+		return nil, classify(ctx, err, Connect, false)
+	}
+
+	r := &Response{URL: req.URL, Time: time.Now(), Addr: conn.addr, Sent: sent, budget: c.budget}
+	r.wire = newWire(ctx, c.pool, conn, req.Timeout, left)
+	if err := r.exchange(req, rt); err != nil {
+		r.wire.abort()
+		return nil, classify(ctx, err, Dropped, true)
+	}
+	if req.Jar != nil {
+		req.Jar.SetCookies(req.URL, (&http.Response{Header: r.Header}).Cookies())
+	}
+	if req.Streaming {
+		r.Stream()
+	}
+	return r, nil
+}
+
+// Lookup returns the address that a request to host (a name or a literal, without a port) will
+// dial first.
+func (c *Client) Lookup(ctx context.Context, host string) (netip.Addr, error) {
+	addrs, _, err := c.dns.lookup(ctx, host, lookupTimeout)
+	if err != nil {
+		return netip.Addr{}, classify(ctx, err, DNS, false)
+	}
+	return addrs[0], nil
+}
+
+// route says how a request reaches its server. Requests share a connection only when their
+// routes are equal, so one opened with allowPrivate never serves a request without it.
+type route struct {
+	host, port   string
+	secure       bool
+	allowPrivate bool
+	proxy        proxyAddr // zero when direct
+}
+
+func (c *Client) route(req Request) (route, error) {
+	u := req.URL
+	if u == nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return route{}, errors.New("not an http or https address")
+	}
+	rt := route{host: u.Hostname(), port: cmp.Or(u.Port(), "80"), allowPrivate: req.AllowPrivate}
+	if u.Scheme == "https" {
+		rt.secure, rt.port = true, cmp.Or(u.Port(), "443")
+	}
+	proxy, err := c.proxy(u)
+	if err == nil && proxy != nil {
+		rt.proxy, err = parseProxy(proxy)
+	}
+	return rt, err
+}

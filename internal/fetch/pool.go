@@ -1,0 +1,162 @@
+package fetch
+
+import (
+	"container/list"
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"sync"
+	"time"
+)
+
+const (
+	maxIdleTime = 30 * time.Second
+	// An idle plain connection is little more than a socket; TLS keeps its record buffers.
+	maxIdlePlain = 10000
+	maxIdleTLS   = 2000
+	maxFiles     = 1 << 16
+)
+
+// shareFiles divides the process's file limit. A quarter of it, at least 32 files and at most 512,
+// is left for the store, exports and archives. A lookup takes two sockets.
+func shareFiles(limit int) (sockets, lookups int) {
+	lookups = min(max(limit/32, 1), 128)
+	return max(limit-min(max(limit/4, 32), 512)-2*lookups, 2), lookups
+}
+
+// conn is a connection to a shop or its proxy.
+type conn struct {
+	net.Conn          // with TLS, if any
+	socket   net.Conn // without
+	addr     netip.Addr
+	route    route
+
+	idle    *list.Element // nil while in use
+	expires time.Time
+	timer   *time.Timer
+}
+
+// quietByRead is quiet for connections that cannot be peeked at.
+func quietByRead(socket net.Conn) bool {
+	if socket.SetReadDeadline(time.Now().Add(time.Millisecond)) != nil {
+		return false
+	}
+	_, err := socket.Read(make([]byte, 1))
+	return errors.Is(err, os.ErrDeadlineExceeded)
+}
+
+// pool bounds open sockets and keeps one idle connection for each route.
+//
+// Every request holds one of the places. Idle connections hold none, but make way, oldest first,
+// so that requests and idle connections together never outnumber the places.
+type pool struct {
+	places chan struct{}
+
+	mu      sync.Mutex
+	active  int
+	idle    map[route]*conn
+	order   list.List // of *conn, oldest first
+	idleTLS int
+	closed  bool
+}
+
+func newPool(sockets int) *pool {
+	return &pool{places: make(chan struct{}, sockets), idle: map[route]*conn{}}
+}
+
+// acquire waits for a place. It returns the route's idle connection, or nil if one must be dialled.
+func (p *pool) acquire(ctx context.Context, rt route) (*conn, error) {
+	select {
+	case p.places <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	p.mu.Lock()
+	p.active++
+	cn := p.idle[rt]
+	if cn != nil {
+		p.remove(cn)
+	} else if p.active+len(p.idle) > cap(p.places) {
+		p.evict(p.order.Front().Value.(*conn))
+	}
+	p.mu.Unlock()
+	// Nothing has been sent yet, so a connection that the server has closed costs no request.
+	if cn != nil && (time.Now().After(cn.expires) || !quiet(cn.socket)) {
+		cn.socket.Close()
+		cn = nil
+	}
+	return cn, nil
+}
+
+// release gives up a place whose socket is closed.
+func (p *pool) release() {
+	p.mu.Lock()
+	p.active--
+	p.mu.Unlock()
+	<-p.places
+}
+
+// keep gives up cn's place, and keeps cn for up to life. When the pool is full the newcomer is
+// closed: sites come round in a cycle, in which evicting the oldest would let none be reused.
+func (p *pool) keep(cn *conn, life time.Duration) {
+	p.mu.Lock()
+	full := len(p.idle)-p.idleTLS >= maxIdlePlain
+	if cn.route.secure {
+		full = p.idleTLS >= maxIdleTLS
+	}
+	if full || p.closed || p.idle[cn.route] != nil {
+		cn.socket.Close()
+	} else {
+		p.add(cn, life)
+	}
+	p.active--
+	p.mu.Unlock()
+	<-p.places
+}
+
+func (p *pool) add(cn *conn, life time.Duration) {
+	p.idle[cn.route] = cn
+	cn.idle = p.order.PushBack(cn)
+	cn.expires = time.Now().Add(life)
+	if cn.route.secure {
+		p.idleTLS++
+	}
+	if cn.timer != nil {
+		cn.timer.Reset(life)
+		return
+	}
+	cn.timer = time.AfterFunc(life, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if cn.idle != nil {
+			p.evict(cn)
+		}
+	})
+}
+
+func (p *pool) remove(cn *conn) {
+	delete(p.idle, cn.route)
+	p.order.Remove(cn.idle)
+	cn.idle = nil
+	cn.timer.Stop()
+	if cn.route.secure {
+		p.idleTLS--
+	}
+}
+
+// evict closes the bare socket, since a TLS goodbye could block.
+func (p *pool) evict(cn *conn) {
+	p.remove(cn)
+	cn.socket.Close()
+}
+
+func (p *pool) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.closed = true
+	for _, cn := range p.idle {
+		p.evict(cn)
+	}
+}
