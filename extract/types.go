@@ -3,6 +3,7 @@ package extract
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/grcrawler/grcrawler/ntriples"
 )
@@ -27,8 +28,13 @@ type Options struct {
 	// Base is the document's own address, an absolute IRI.
 	Base string
 	// ContentType is the value of a Content-Type header. When it is empty or
-	// says little, the content and the ending of Base decide.
+	// says little, the content and the ending of the name decide.
 	ContentType string
+	// Name is the document's file name, if Base does not end in it.
+	Name string
+	// Scope keeps apart the blank nodes of documents that share a Base. Their
+	// labels derive from Base, Scope and the syntax.
+	Scope string
 	// Syntaxes limits what is read. Empty means all.
 	Syntaxes []Syntax
 	// Strict makes no repairs, and fails on what the standards call an error.
@@ -39,6 +45,10 @@ type Options struct {
 	Links bool
 	// Text asks for the readable text.
 	Text bool
+}
+
+func (o Options) wants(s Syntax) bool {
+	return len(o.Syntaxes) == 0 || slices.Contains(o.Syntaxes, s)
 }
 
 // Result is what a document holds. It shares no memory with the document.
@@ -88,6 +98,9 @@ type Link struct {
 type Meta struct {
 	Name, Content string
 }
+
+// MaxSize is the most bytes that Document reads. Stream has no such limit.
+const MaxSize = 256 << 20
 
 // ErrUnsupported reports a document of a type that holds none of the syntaxes.
 var ErrUnsupported = errors.New("unsupported content")

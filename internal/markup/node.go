@@ -1,6 +1,10 @@
 package markup
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/grcrawler/grcrawler/internal/repair"
+)
 
 // Namespaces that HTML and XML give a meaning.
 const (
@@ -150,4 +154,6 @@ type Options struct {
 	Charset string
 	// Strict turns repairs off.
 	Strict bool
+	// Log receives the repairs. It may be nil.
+	Log *repair.Log
 }

@@ -1,0 +1,35 @@
+package extract
+
+import (
+	"io"
+
+	"github.com/grcrawler/grcrawler/internal/emit"
+	"github.com/grcrawler/grcrawler/internal/markup"
+)
+
+// embedded reads the syntaxes that live in markup. r.Base is the document's
+// own address, and r.result.Base is that after any <base>.
+func (r *run) embedded(doc *markup.Document) error {
+	for _, s := range []struct {
+		syntax Syntax
+		read   func(*emit.Emitter) error
+	}{} {
+		if err := r.collect(s.syntax, s.read); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// jsonFile reads a JSON-LD document.
+func (r *run) jsonFile(body []byte, e *emit.Emitter) error {
+	return ErrUnsupported
+}
+
+// dump reads RDF/XML or N-Triples.
+func (r *run) dump(s Syntax, in io.Reader, e *emit.Emitter) error {
+	if s == RDFXML {
+		return ErrUnsupported
+	}
+	return e.Copy(in)
+}

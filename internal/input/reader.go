@@ -1,0 +1,201 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/grcrawler/grcrawler/extract"
+	"github.com/grcrawler/grcrawler/ntriples"
+)
+
+const (
+	// headSize is how much is read ahead to tell what a stream holds.
+	headSize = 8 << 10
+	// partSize is the number of triples in one part of a dump.
+	partSize = 4096
+)
+
+// reader walks the arguments and queues a task for each document.
+type reader struct {
+	ctx           context.Context
+	options       Options
+	todo, ordered chan<- *task
+	scopes        scopes
+	buffers       buffers
+}
+
+// queue hands a page to the workers. It fails once the run has been stopped.
+func (r *reader) queue(p Page, read func(*Page)) error {
+	t := &task{page: p, read: read, deliver: make(chan func() error, 1)}
+	for _, c := range [...]chan<- *task{r.ordered, r.todo} {
+		select {
+		case c <- t:
+		case <-r.ctx.Done():
+			return r.ctx.Err()
+		}
+	}
+	return nil
+}
+
+// report queues the error, if any, that ended the reading of a page.
+func (r *reader) report(p Page, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == p.Name {
+		err = pathErr.Err
+	}
+	if err != nil {
+		p.Err = err
+		_ = r.queue(p, nil) // after a stop, nobody is left to tell
+	}
+}
+
+func (r *reader) argument(arg string) {
+	if r.ctx.Err() != nil {
+		return
+	}
+	p := Page{Name: arg}
+	switch scheme, _, _ := strings.Cut(strings.ToLower(arg), "://"); {
+	case arg == "-":
+		p.Name, p.URL = "standard input", "file:///dev/stdin"
+		r.report(p, r.stream(p, r.options.Stdin, extract.Options{}))
+	case len(scheme) < len(arg) && (scheme == "http" || scheme == "https"):
+		r.report(p, r.fetch(p))
+	default:
+		r.report(p, r.file(p))
+	}
+}
+
+func (r *reader) fetch(p Page) error {
+	if r.options.Open == nil {
+		return errors.New("URLs cannot be fetched here")
+	}
+	response, err := r.options.Open(r.ctx, p.Name)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	p.URL, p.FetchedAt = response.URL, response.FetchedAt
+	return r.stream(p, response.Body, extract.Options{ContentType: response.ContentType})
+}
+
+func (r *reader) file(p Page) error {
+	f, err := os.Open(p.Name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	if info.IsDir() {
+		return errors.New("this is a folder; name the files in it")
+	}
+	if r.options.Extract.Base == "" {
+		if p.URL, err = fileURL(p.Name); err != nil {
+			return err
+		}
+	}
+	return r.stream(p, sizedReader{f, info.Size()}, extract.Options{Name: p.Name})
+}
+
+func fileURL(name string) (string, error) {
+	abs, err := filepath.Abs(name)
+	u := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/")}
+	return u.String(), err
+}
+
+// sizedReader is a stream whose length is probably known.
+type sizedReader struct {
+	io.Reader
+	size int64
+}
+
+// stream reads one argument. own holds the type and name that it came with.
+func (r *reader) stream(p Page, source io.Reader, own extract.Options) error {
+	sized, _ := source.(sizedReader)
+	in, head, err := peek(source)
+	if err != nil {
+		return err
+	}
+	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+		unzipped, err := gzip.NewReader(bufio.NewReaderSize(in, 64<<10))
+		if err != nil {
+			return fmt.Errorf("gzip: %w", err)
+		}
+		if in, head, err = peek(unzipped); err != nil {
+			return fmt.Errorf("gzip: %w", err)
+		}
+	}
+	if bytes.HasPrefix(head, []byte("WARC/")) {
+		return r.archive(p, in)
+	}
+	o := r.options.Extract
+	o.Name = own.Name
+	if o.ContentType == "" {
+		o.ContentType = own.ContentType
+	}
+	if o.Base == "" {
+		o.Base = p.URL
+	}
+	p.URL = o.Base
+	return r.document(p, in, head, sized.size, o)
+}
+
+func peek(source io.Reader) (in *bufio.Reader, head []byte, err error) {
+	in = bufio.NewReaderSize(source, headSize)
+	if head, err = in.Peek(headSize); errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return in, head, err
+}
+
+// document queues the document that in holds, and that starts with head.
+func (r *reader) document(p Page, in io.Reader, head []byte, size int64, o extract.Options) error {
+	o.Scope = r.scopes.next(o.Base)
+	if r.options.Parts && len(head) == headSize && (size == 0 || size > 1<<20) {
+		if syntax, ok := extract.Streamable(head, o); ok {
+			return r.dump(p, in, syntax, o)
+		}
+	}
+	body, err := r.buffers.read(in, size)
+	if err != nil {
+		return err
+	}
+	return r.queue(p, func(p *Page) {
+		p.Result, p.Err = extract.Document(body.Bytes(), o)
+		r.buffers.release(body)
+	})
+}
+
+// dump queues a stream's triples in parts. The last part has the repairs.
+func (r *reader) dump(p Page, in io.Reader, syntax extract.Syntax, o extract.Options) error {
+	var triples []ntriples.Triple
+	flush := func(repairs []extract.Repair) error {
+		p.Result = &extract.Result{Base: o.Base, Repairs: repairs}
+		if len(triples) > 0 {
+			p.Result.Graphs = []extract.Graph{{Syntax: syntax, Triples: triples}}
+		}
+		triples = make([]ntriples.Triple, 0, len(triples))
+		return r.queue(p, nil)
+	}
+	repairs, err := extract.Stream(in, o, func(t ntriples.Triple) error {
+		if triples = append(triples, t); len(triples) < partSize {
+			return nil
+		}
+		return flush(nil)
+	})
+	return errors.Join(flush(repairs), err)
+}
+
+func (r *reader) archive(Page, io.Reader) error { return extract.ErrUnsupported }
