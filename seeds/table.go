@@ -1,0 +1,147 @@
+package seeds
+
+import (
+	"strings"
+)
+
+// row is a record of a list that is neither empty nor a comment.
+type row struct {
+	line  int
+	text  string
+	cells []string
+}
+
+// separators are tried in this order, so that a tie goes to the rarest in text.
+const separators = "\t;|,"
+
+// maxQuotedLines bounds a quoted cell, so that a stray quote hides no rows.
+const maxQuotedLines = 20
+
+// splitRows cuts a list into rows and cells. encoding/csv will not do: rows may
+// be ragged, commented or badly quoted, and addresses hold bare separators.
+func splitRows(text string) []row {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	separator, first := findSeparator(text), 1
+	if head, rest, _ := strings.Cut(text, "\n"); isSeparatorHint(head) {
+		separator, text, first = head[len("sep=")], rest, 2
+	}
+	var rows []row
+	for line := first; text != ""; {
+		r := row{line: line}
+		whole, rest, _ := strings.Cut(text, "\n")
+		if !isComment(whole) {
+			r.cells, rest = cutRecord(text, separator)
+		}
+		r.text = text[:len(text)-len(rest)]
+		line, text = line+strings.Count(r.text, "\n"), rest
+		if r.text = trim(r.text); strings.Join(r.cells, "") != "" {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// isSeparatorHint knows the line by which Excel names the separator.
+func isSeparatorHint(line string) bool {
+	return len(line) > len("sep=") && strings.EqualFold(line[:len("sep=")], "sep=") && len(trim(line)) <= len("sep=;")
+}
+
+func isComment(line string) bool {
+	line = strings.TrimPrefix(trim(line), `"`)
+	if after, ok := strings.CutPrefix(line, "#"); ok {
+		// "#,Shop,URL" is a header whose first column is the row's number.
+		return after == "" || !strings.Contains(separators, after[:1])
+	}
+	return strings.HasPrefix(line, "// ") || strings.HasPrefix(line, "-- ")
+}
+
+// findSeparator returns the separator that parts the most rows, or 0 for a list
+// of one column. A comma inside an address's path or query is no evidence.
+func findSeparator(text string) byte {
+	var best byte
+	most := 0
+	for _, separator := range []byte(separators) {
+		parted, rows := 0, 0
+		for rest := text; rest != "" && rows < 1000; {
+			line, after, _ := strings.Cut(rest, "\n")
+			if isComment(line) || trim(line) == "" {
+				rest = after
+				continue
+			}
+			var cells []string
+			cells, rest = cutRecord(rest, separator)
+			if rows++; len(cells) > 1 && (separator == '\t' || strings.Contains(line, `"`) || !continuesAddress(cells, line)) {
+				parted++
+			}
+		}
+		if parted > most {
+			best, most = separator, parted
+		}
+	}
+	return best
+}
+
+// continuesAddress reports whether a line reads as one address that holds the
+// separator, as in shop.example/p/lamp,12.html or shop.example/?ids=1,2.
+func continuesAddress(cells []string, line string) bool {
+	seed, err := Parse(cells[0])
+	if err != nil || strings.HasSuffix(cells[0], "/") || seed.URL.RequestURI() == "/" {
+		return false
+	}
+	line, _, _ = strings.Cut(line, " #")
+	if strings.Contains(trim(line), " ") || cells[len(cells)-1] == "" || seed.URL.RawQuery == "" && isSitemapName(cells[0]) {
+		return false
+	}
+	for _, cell := range cells[1:] {
+		if _, err := Parse(cell); err == nil || strings.Contains(cell, "@") {
+			return false
+		}
+	}
+	return true
+}
+
+func isSitemapName(s string) bool {
+	return strings.HasSuffix(s, ".xml") || strings.HasSuffix(s, ".gz") || strings.HasSuffix(s, ".txt")
+}
+
+// cutRecord reads the trimmed cells of the record that starts text.
+func cutRecord(text string, separator byte) (cells []string, rest string) {
+	ends := "\n"
+	if separator != 0 {
+		ends += string(rune(separator))
+	}
+	for {
+		cell, after, quoted := cutQuoted(strings.TrimLeft(text, " "), ends)
+		if !quoted {
+			end := strings.IndexAny(text, ends)
+			if end < 0 {
+				end = len(text)
+			}
+			cell, after = text[:end], text[end:]
+		}
+		if cells = append(cells, trim(cell)); after == "" {
+			return cells, ""
+		} else if text = after[1:]; after[0] == '\n' {
+			return cells, text
+		}
+	}
+}
+
+// cutQuoted reads a cell in quotes, if one starts text and ends properly.
+func cutQuoted(text, ends string) (cell, rest string, ok bool) {
+	if !strings.HasPrefix(text, `"`) {
+		return "", "", false
+	}
+	for i, lines := 1, 0; i < len(text) && lines < maxQuotedLines; i++ {
+		switch {
+		case text[i] == '\n':
+			lines++
+		case strings.HasPrefix(text[i:], `""`):
+			i++
+		case text[i] == '"':
+			rest = strings.TrimLeft(text[i+1:], " ")
+			return strings.ReplaceAll(text[1:i], `""`, `"`), rest, rest == "" || strings.Contains(ends, rest[:1])
+		}
+	}
+	return "", "", false
+}
