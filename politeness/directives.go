@@ -28,7 +28,7 @@ func (d *Directives) AddHeader(agent string, values ...string) {
 		ours := true
 		for item := range strings.FieldsFuncSeq(strings.ToLower(value), func(r rune) bool { return r == ',' || r == ';' }) {
 			if prefix, rest, ok := strings.Cut(item, ":"); ok && isAgentPrefix(strings.TrimSpace(prefix)) {
-				name := productToken(prefix)
+				name := strings.TrimSpace(prefix)
 				ours, item = name == "*" || name == "robots" || slices.Contains(names(agent), name), rest
 			}
 			if ours {

@@ -17,7 +17,8 @@ const DefaultAgent = "grcrawler"
 // names lists the names that a crawler answers to, best first. Shops already
 // block or pace the original crawler, python-grcrawler.
 func names(agent string) []string {
-	if token := productToken(agent); agent != "" && token != DefaultAgent {
+	token, _, _ := strings.Cut(strings.ToLower(agent), "/")
+	if token != "" && token != DefaultAgent {
 		return []string{token}
 	}
 	return []string{DefaultAgent, "python-grcrawler"}
@@ -42,7 +43,8 @@ type compiledRule struct {
 
 // For compiles the groups that apply to a product token (RFC 9309, 2.2.1). For
 // DefaultAgent or "" they are those of "grcrawler", else "python-grcrawler",
-// else "*"; any other token replaces the first two. origin is any address on
+// else "*"; any other token replaces the first two. A token has only letters,
+// "-" and "_"; no group can name any other. origin is any address on
 // the file's origin; without one, relative sitemaps are left out.
 func (r *Robots) For(agent string, origin *url.URL) *Policy {
 	p := &Policy{sitemaps: []string{}}

@@ -130,7 +130,7 @@ func cutRecord(line string) (key, value string) {
 		}
 		key, value = words[0], words[1]
 	}
-	return strings.ToLower(strings.TrimSpace(strings.TrimPrefix(key, "\ufeff"))), strings.TrimSpace(value)
+	return strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
 }
 
 func (p *robotsParser) addAgent(value string) {
@@ -164,13 +164,13 @@ func (p *robotsParser) settleDelay() {
 }
 
 // productToken returns the name that starts a user agent, in lower case:
-// "grcrawler" for "GRCrawler/1.0 (+https://…)".
+// "grcrawler" for "GRCrawler/1.0 (+https://…)". A digit ends it (RFC 9309, 2.2.1).
 func productToken(s string) string {
 	s = strings.ToLower(strings.TrimSpace(s))
 	if s == "*" || strings.HasPrefix(s, "* ") || strings.HasPrefix(s, "*\t") {
 		return "*"
 	}
-	rest := strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz0123456789-_")
+	rest := strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz-_")
 	return s[:len(s)-len(rest)]
 }
 

@@ -30,8 +30,6 @@ func (c robotsCase) departs() string {
 		return ""
 	case strings.HasPrefix(c.Reason, "contradicts RFC 9309"):
 		return c.Reason
-	case c.Agent == "" || strings.Contains(c.Agent, " "):
-		return "the crawler's name is not a product token"
 	case c.ID == "google/correctness/index-page/1.1":
 		return "only Google reads Allow: /index.html as allowing /"
 	}
