@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/export"
+)
+
+func init() { commands = append(commands, newExportCommand) }
+
+func newExportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write each site's triples from the store to a file",
+		Long: `Export writes DIR/triples/SITE.nt again for every site in the store, also
+while a crawl runs. With --gzip it adds DIR/virtuoso/load.sql, which loads the
+files with Virtuoso's bulk loader.`,
+		Example: "  grcrawler export --format nq --gzip",
+		Args:    cobra.NoArgs,
+	}
+	var options export.Options
+	format := cmd.Flags().String("format", "nt", "nt for N-Triples, or nq for N-Quads with a graph for each page")
+	cmd.Flags().BoolVar(&options.Gzip, "gzip", false, "compress the files, and write what Virtuoso's bulk loader needs")
+	settings, storage := addSettingsFlags(cmd, "dir"), addStoreFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if options.Quads = *format == "nq"; !options.Quads && *format != "nt" {
+			return usageErrorf("--format is nt or nq, not %q", *format)
+		}
+		c, err := settings.load()
+		if err != nil {
+			return err
+		}
+		storage.dir = c.Dir
+		st, err := storage.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		defer st.Close()
+		summary, err := export.All(cmd.Context(), st, c.Dir, options)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %d triples of %d sites to %s\n", summary.Triples, summary.Sites, filepath.Join(c.Dir, export.Folder))
+		if summary.Script != "" {
+			fmt.Fprintf(cmd.ErrOrStderr(), "To load them into Virtuoso: isql 1111 dba PASSWORD %s\n", summary.Script)
+		}
+		return nil
+	}
+	return cmd
+}
