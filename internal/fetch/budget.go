@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/grcrawler/grcrawler/internal/spill"
 )
 
 const (
@@ -33,11 +35,11 @@ type budget struct {
 	arriving atomic.Int64
 	turnover atomic.Int64  // counts the whole bodies released
 	patience time.Duration // see wait
-	spill    spillFile
+	spill    *spill.File
 }
 
 func newBudget(size int64, dir string) *budget {
-	return &budget{size: size, memory: semaphore.NewWeighted(size), patience: 5 * time.Second, spill: spillFile{dir: dir}}
+	return &budget{size: size, memory: semaphore.NewWeighted(size), patience: 5 * time.Second, spill: spill.New(dir)}
 }
 
 // Buffer is a whole body in pooled memory.
@@ -143,8 +145,8 @@ func fill(r io.Reader, p []byte) (n int, err error) {
 
 // readThroughFile finishes a body whose start, if any, is in start.
 func (b *budget) readThroughFile(ctx context.Context, start *Buffer, r io.Reader, hangUp func()) (*Buffer, error) {
-	body := spilled{file: &b.spill}
-	defer body.free()
+	body := b.spill.NewBuffer(0)
+	defer body.Free()
 	var err error
 	if start != nil {
 		_, err = body.Write(start.Bytes)
@@ -152,21 +154,21 @@ func (b *budget) readThroughFile(ctx context.Context, start *Buffer, r io.Reader
 	}
 	if err == nil {
 		piece := b.allocate(1<<minClass, 0)
-		_, err = io.CopyBuffer(&body, r, *piece.memory)
+		_, err = io.CopyBuffer(body, r, *piece.memory)
 		piece.free()
 	}
 	if err != nil {
 		return nil, err
 	}
 	hangUp()
-	size := roundUp(body.size)
+	size := roundUp(body.Len())
 	held, err := b.wait(ctx, min(size, b.size/2))
 	if err != nil {
 		return nil, err
 	}
 	buf := b.allocate(size, held)
-	buf.Bytes = buf.Bytes[:body.size]
-	if err := body.readInto(buf.Bytes); err != nil {
+	buf.Bytes = buf.Bytes[:body.Len()]
+	if _, err := io.ReadFull(body.Reader(), buf.Bytes); err != nil {
 		buf.free()
 		return nil, err
 	}

@@ -151,9 +151,9 @@ func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
 		return nil, classify(ctx, err, Connect, false)
 	}
 
-	r := &Response{URL: req.URL, Time: time.Now(), Addr: conn.addr, Sent: sent, budget: c.budget}
+	r := &Response{URL: req.URL, Time: time.Now(), Addr: conn.addr, sent: sent, budget: c.budget}
 	r.wire = newWire(ctx, c.pool, conn, req.Timeout, left)
-	if err := r.exchange(req, rt); err != nil {
+	if err := r.roundTrip(req, rt); err != nil {
 		r.wire.abort()
 		return nil, classify(ctx, err, Dropped, true)
 	}

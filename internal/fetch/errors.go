@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+
+	"github.com/grcrawler/grcrawler/internal/httpmsg"
 )
 
 // Kind is the way in which a fetch failed.
@@ -75,6 +77,8 @@ func classify(ctx context.Context, err error, otherwise Kind, sent bool) *Error 
 		if e.IsNotFound {
 			kind = NoSuchHost
 		}
+	} else if _, ok := errors.AsType[*httpmsg.MalformedError](err); ok {
+		kind = Protocol
 	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		kind = Certificate
 	} else if e, ok := errors.AsType[net.Error](err); ok && e.Timeout() {

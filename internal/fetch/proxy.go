@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/net/proxy"
+
+	"github.com/grcrawler/grcrawler/internal/httpmsg"
 )
 
 // proxyAddr is a proxy's URL in a comparable form.
@@ -93,9 +95,9 @@ func tunnel(cn net.Conn, p proxyAddr, target string) error {
 		return err
 	}
 	// The buffer swallows nothing of the tunnel: in TLS the client speaks first.
-	h, err := readHead(bufio.NewReader(cn))
-	if err == nil && h.status/100 != 2 {
-		err = fmt.Errorf("it answered %d to CONNECT %s", h.status, target)
+	h, err := httpmsg.ReadHead(bufio.NewReader(cn))
+	if err == nil && h.Status/100 != 2 {
+		err = fmt.Errorf("it answered %d to CONNECT %s", h.Status, target)
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/grcrawler/grcrawler/internal/coding"
+	"github.com/grcrawler/grcrawler/internal/httpmsg"
 )
 
 var errClosed = errors.New("the response is closed")
@@ -26,37 +27,36 @@ type Response struct {
 
 	Time time.Time  // when the request was sent
 	Addr netip.Addr // the server's; zero behind a proxy
-	Sent []byte     // the request, without proxy credentials
-	Head []byte     // the status line and header as received, with the empty line
 
-	wire     *wire
-	body     *coding.Reader
-	budget   *budget
-	consumed int64
+	sent, head []byte
+	wire       *wire
+	body       *coding.Reader
+	budget     *budget
+	consumed   int64
 }
 
-func (r *Response) exchange(req Request, rt route) error {
-	request := r.Sent
+func (r *Response) roundTrip(req Request, rt route) error {
+	request := r.sent
 	if rt.forwarded() {
 		request = slices.Concat(request[:len(request)-2], []byte(rt.proxy.authorization()+"\r\n"))
 	}
 	if err := r.wire.send(request); err != nil {
 		return err
 	}
-	h, err := readHead(r.wire.br)
+	h, err := httpmsg.ReadHead(r.wire.br)
 	if err != nil {
 		return err
 	}
-	if h.status == http.StatusProxyAuthRequired && rt.forwarded() {
+	if h.Status == http.StatusProxyAuthRequired && rt.forwarded() {
 		// As a status, this would pass for the shop's own 4xx, and so for a missing robots.txt.
 		return badResponse(Proxy, "it answered 407 and wants other credentials")
 	}
 	if err := r.wire.startBody(h, req.Raw); err != nil {
 		return err
 	}
-	r.Status, r.Header, r.Head, r.Location = h.status, h.header, h.raw, h.header.Get("Location")
+	r.Status, r.Header, r.head, r.Location = h.Status, h.Header, h.Raw, h.Header.Get("Location")
 	r.ContentLength = r.wire.remaining
-	r.body = coding.NewReader(r.wire, h.header["Content-Encoding"])
+	r.body = coding.NewReader(r.wire, h.Header["Content-Encoding"])
 	return nil
 }
 
@@ -128,14 +128,19 @@ func (r *Response) ReadAll(limit int64) (*Buffer, error) {
 		return nil, &TooLargeError{limit}
 	}
 	buf, err := r.budget.read(r.wire.ctx, r.Limit(limit), min(expect, limit), r.wire.close)
-	if err != nil && r.wire.ctx.Err() != nil {
-		return nil, classify(r.wire.ctx, err, Canceled, true)
+	if _, tooLarge := errors.AsType[*TooLargeError](err); err != nil && !tooLarge {
+		return nil, classify(r.wire.ctx, err, Local, true)
 	}
 	return buf, err
 }
 
 // Complete reports whether the body has arrived to its end, so that Request.Raw has all of it.
 func (r *Response) Complete() bool { return errors.Is(r.wire.err, io.EOF) }
+
+// Exchange describes the request and response for an archive. Call it after Close.
+func (r *Response) Exchange() httpmsg.Exchange {
+	return httpmsg.Exchange{URL: r.URL.String(), Time: r.Time, Addr: r.Addr, Request: r.sent, Head: r.head, Complete: r.Complete()}
+}
 
 // Close ends the exchange: the server has then either finished its answer or lost the connection.
 // It may be called again, and always returns nil.

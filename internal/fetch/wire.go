@@ -10,6 +10,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/grcrawler/grcrawler/internal/httpmsg"
 )
 
 const (
@@ -94,8 +96,8 @@ func (w *wire) send(request []byte) error {
 }
 
 // startBody prepares to read the body that h announces.
-func (w *wire) startBody(h head, raw io.Writer) error {
-	length, chunked, err := h.framing()
+func (w *wire) startBody(h httpmsg.Head, raw io.Writer) error {
+	length, chunked, err := h.Framing()
 	if err != nil {
 		return err
 	}
@@ -104,7 +106,7 @@ func (w *wire) startBody(h head, raw io.Writer) error {
 		w.chunks = httputil.NewChunkedReader(w.br)
 	}
 	if chunked || length >= 0 {
-		w.life = h.idleLife()
+		w.life = idleLife(h)
 	}
 	if length == 0 {
 		w.finish()
