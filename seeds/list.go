@@ -53,7 +53,7 @@ func Read(r io.Reader) (List, error) {
 	if kind := otherKind(data); kind != "" {
 		return List{}, fmt.Errorf("this is %s, not a list of addresses; save it as plain text or CSV", kind)
 	}
-	rows := splitRows(string(data))
+	rows := withoutTitle(splitRows(string(data)))
 	column, start := findColumn(rows)
 	var list List
 	for i, r := range rows {

@@ -21,7 +21,9 @@ func TestRead(t *testing.T) {
 		"logo|url\nhttps://a.com/l.png|a.com":                                  "https://a.com/",
 		"https://a.com/de,Lamps\nhttps://b.com,Rugs":                           "https://a.com/de https://b.com/",
 		"url,name\nhttps://a.com/de,Lamps":                                     "https://a.com/de",
-		"a.com, b.com":                                                         "https://a.com/ https://b.com/",
+		"Shops, 2024\nhttps://a.com/p,1.html\nb.com":                           "https://a.com/p,1.html https://b.com/",
+		"Taken from https://c.com\nname,url\nA,a.com":                          "https://a.com/",
+		"a.com, b.com": "https://a.com/ https://b.com/",
 	} {
 		list, err := Read(strings.NewReader(text))
 		var got []string

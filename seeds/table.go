@@ -1,6 +1,7 @@
 package seeds
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -36,6 +37,58 @@ func splitRows(text string) []row {
 		line, text = line+strings.Count(r.text, "\n"), rest
 		if r.text = trim(r.text); strings.Join(r.cells, "") != "" {
 			rows = append(rows, r)
+		}
+	}
+	if !isTable(rows) { // a comma in a title or a note must not cut addresses
+		for i, r := range rows {
+			if separator != '\t' && len(r.cells) > 1 && continuesAddress(r.cells, r.text) {
+				rows[i].cells = []string{r.text}
+			}
+		}
+	}
+	return rows
+}
+
+// isTable reports whether most rows have several cells that are not one address,
+// or a header names the column of addresses.
+func isTable(rows []row) bool {
+	rows, parted := rows[:min(len(rows), 1000)], 0
+	for i, r := range rows {
+		if i < maxTitleRows && r.isHeader() {
+			return true
+		}
+		if len(r.cells) > 1 && !continuesAddress(r.cells, r.text) {
+			parted++
+		}
+	}
+	return 2*parted >= len(rows)
+}
+
+const maxTitleRows = 10
+
+// isHeader reports whether a row names several columns, one of them for addresses.
+func (r row) isHeader() bool {
+	named := slices.ContainsFunc(r.cells, func(cell string) bool { return headerRank(cell) > 0 && len(strings.Fields(cell)) <= 2 })
+	return named && r.filled() > 1 && !slices.ContainsFunc(r.cells, looksLikeAddress)
+}
+
+func (r row) filled() (n int) {
+	for _, cell := range r.cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// withoutTitle drops the prose above a table's header, which may name a site.
+func withoutTitle(rows []row) []row {
+	for i, r := range rows[:min(len(rows), maxTitleRows)] {
+		if r.isHeader() {
+			return rows[i:]
+		}
+		if first, _, prose := strings.Cut(r.text, " "); !prose || r.filled() > 1 || looksLikeAddress(first) {
+			break
 		}
 	}
 	return rows

@@ -70,7 +70,7 @@ func (l *layer) Read(p []byte) (int, error) {
 		n, l.src.err = n-int(over), &LimitError{l.limit, "bytes"}
 	case err == nil:
 		return n, nil
-	case err == io.EOF: //nolint:errorlint // a wrapped io.EOF is a failure
+	case err == io.EOF: // a wrapped io.EOF is a failure
 	case l.packed:
 		l.src.damaged = true
 	default:
