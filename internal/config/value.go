@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,6 +57,10 @@ func (v scalar[T]) decode(raw json.RawMessage) error {
 	}
 	if v.quoted {
 		return fmt.Errorf("want a string in double quotes, not %s", brief(raw))
+	}
+	// Some programs write every number with an exponent.
+	if f, err := strconv.ParseFloat(string(raw), 64); err == nil && bytes.ContainsAny(raw, "eE") {
+		return v.Set(strconv.FormatFloat(f, 'f', -1, 64))
 	}
 	return v.Set(brief(raw))
 }
