@@ -21,6 +21,7 @@ const schemaCredit = "schema.org 30.0 (CC BY-SA 3.0, https://schema.org/docs/ter
 var tables = []table{
 	{"rdfa_gen.go", "the W3C's RDFa Core Initial Context of 2020-05-09 (W3C Document License)", writeRDFa},
 	{"schemacontext_gen.go", "the JSON-LD context of " + schemaCredit, writeSchemaContext},
+	{"terms_gen.go", "GoodRelations 1.0 of 2011-10-01 by Martin Hepp (CC BY 3.0, http://purl.org/goodrelations/)\n// and from " + schemaCredit, writeTerms},
 }
 
 func main() {
