@@ -1,0 +1,63 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/corpus"
+	"github.com/grcrawler/grcrawler/internal/input"
+	"github.com/grcrawler/grcrawler/internal/store"
+)
+
+// corpusFlags are the flags of the commands that study pages: those of a
+// stored crawl, or those that the arguments name.
+type corpusFlags struct {
+	settings *settingsFlags
+	storage  *storeFlags
+	in       *inputFlags
+}
+
+func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
+	return &corpusFlags{addSettingsFlags(cmd, "dir"), addStoreFlags(cmd), addInputFlags(cmd)}
+}
+
+// read calls use with the pages, and with their store, which is nil if they
+// come from the arguments. An input that cannot be read is reported, the rest
+// go on, and the error comes after use has returned.
+func (f *corpusFlags) read(cmd *cobra.Command, args []string, use func(corpus.Source, *store.Store) error) error {
+	if len(args) == 0 {
+		for _, name := range []string{"base", "type", "syntax", "strict"} {
+			if cmd.Flags().Changed(name) {
+				return usageErrorf("--%s applies to files and URLs, and none is named; use - for standard input", name)
+			}
+		}
+		st, err := openStored(cmd, f.settings, f.storage)
+		if err != nil {
+			return err
+		}
+		defer st.Close()
+		return use(corpus.Store(st), st)
+	}
+	for _, name := range []string{"dir", "database"} {
+		if cmd.Flags().Changed(name) {
+			return usageErrorf("give either --%s or files and URLs, not both", name)
+		}
+	}
+	o, err := f.in.options(cmd)
+	if err != nil {
+		return err
+	}
+	if err := use(corpus.Inputs(args, o, func(p *input.Page) bool { return f.in.failed(cmd, p) }), nil); err != nil {
+		return err
+	}
+	return f.in.err()
+}
+
+// openStored opens the store that --database, --dir or the config file names.
+func openStored(cmd *cobra.Command, settings *settingsFlags, storage *storeFlags) (*store.Store, error) {
+	c, err := settings.load()
+	if err != nil {
+		return nil, err
+	}
+	storage.dir = c.Dir
+	return storage.open(cmd.Context())
+}
