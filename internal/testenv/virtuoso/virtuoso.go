@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -168,6 +169,59 @@ func (s *Server) query(query string) ([]map[string]string, error) {
 		rows = append(rows, row)
 	}
 	return rows, nil
+}
+
+// Values runs a query and returns each row as the named variables' values,
+// joined by spaces. The rows are sorted.
+func (s *Server) Values(t testing.TB, query string, variables ...string) []string {
+	t.Helper()
+	var rows []string
+	for _, row := range s.Select(t, query) {
+		values := make([]string, len(variables))
+		for i, name := range variables {
+			values[i] = row[name]
+		}
+		rows = append(rows, strings.Join(values, " "))
+	}
+	slices.Sort(rows)
+	return rows
+}
+
+// Count returns how many triples a graph holds.
+func (s *Server) Count(t testing.TB, graph string) int {
+	t.Helper()
+	n, err := strconv.Atoi(strings.Join(s.Values(t, "SELECT (COUNT(*) AS ?n) { GRAPH <"+graph+"> { ?s ?p ?o } }", "n"), ","))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
+
+// Prices returns, sorted, the GoodRelations and schema.org prices in a graph.
+// Virtuoso gives a number back in its own spelling: 9.90 as 9.9.
+func (s *Server) Prices(t testing.TB, graph string) []string {
+	t.Helper()
+	return s.Values(t, "SELECT ?s ?price { GRAPH <"+graph+`> { ?s ?p ?price
+		FILTER (?p IN (<http://purl.org/goodrelations/v1#hasCurrencyValue>, <http://schema.org/price>, <https://schema.org/price>)) } }`, "price")
+}
+
+// Load runs "grcrawler load" for a crawl directory against the server.
+func (s *Server) Load(t testing.TB, dir string, flags ...string) testenv.Result {
+	t.Helper()
+	cmd := testenv.Command(t, append([]string{"load", "--dir", dir, "--endpoint", s.GraphStore, "--user", User}, flags...)...)
+	cmd.Env = append(cmd.Env, "GRCRAWLER_SPARQL_PASSWORD="+Password)
+	return testenv.Finish(t, cmd)
+}
+
+// BulkLoad runs "grcrawler export --gzip" for a crawl directory inside Dir, and
+// then its script. It fails the test if a file does not load whole.
+func (s *Server) BulkLoad(t testing.TB, dir string, flags ...string) {
+	t.Helper()
+	testenv.MustRun(t, append([]string{"export", "--gzip", "--dir", dir}, flags...)...)
+	out := s.SQL(t, "LOAD "+filepath.Join(dir, "virtuoso", "load.sql")+";")
+	if !strings.Contains(out, "\n0 Rows.") {
+		t.Fatalf("the bulk loader refused a file:\n%s", out[max(0, len(out)-2000):])
+	}
 }
 
 // SQL runs statements through isql and returns what it printed.

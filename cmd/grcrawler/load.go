@@ -1,0 +1,103 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/iri"
+	"github.com/grcrawler/grcrawler/internal/plain"
+	"github.com/grcrawler/grcrawler/internal/provenance"
+	"github.com/grcrawler/grcrawler/internal/sparql"
+)
+
+func init() { commands = append(commands, newLoadCommand) }
+
+type loadFlags struct {
+	endpoint                    sparql.Endpoint
+	options                     sparql.Options
+	graphPer, partSize, timeout string
+	json                        bool
+}
+
+func newLoadCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "load --endpoint URL",
+		Short: "Load the crawl into a SPARQL store",
+		Long: `Load sends each site as a named graph by the SPARQL 1.1 Graph Store Protocol, and
+checks what arrived. Running it again sends only what changed or did not finish.
+
+The password of --user is read from GRCRAWLER_SPARQL_PASSWORD, and a bearer
+token from GRCRAWLER_SPARQL_TOKEN.`,
+		Example: `  grcrawler load --endpoint http://localhost:8890/sparql-graph-crud-auth --user dba   # Virtuoso
+  grcrawler load --endpoint http://localhost:3030/shops/data                          # Fuseki
+  grcrawler load --endpoint http://localhost:7878/store                               # Oxigraph
+  grcrawler load --endpoint http://localhost:7200/repositories/shops/rdf-graphs/service   # GraphDB`,
+		Args: cobra.NoArgs,
+	}
+	var f loadFlags
+	flags := cmd.Flags()
+	flags.StringVar(&f.endpoint.GraphStore, "endpoint", "", "`URL` of the store's Graph Store Protocol")
+	flags.StringVar(&f.endpoint.Queries, "query-endpoint", "", "`URL` of its query service (default: found from --endpoint)")
+	flags.StringVar(&f.endpoint.User, "user", "", "user `name` for Basic or Digest")
+	flags.StringVar(&f.graphPer, "graph-per", "site", "make a named graph for each site or page")
+	flags.StringVar(&f.options.MetadataGraph, "metadata-graph", provenance.Graph, "`IRI` of the graph of sites, pages and fetch times")
+	flags.StringVar(&f.partSize, "part-size", config.FormatSize(sparql.DefaultPartSize), "`size` up to which pages share a request")
+	flags.StringVar(&f.timeout, "timeout", "10m", "longest `time` for one request")
+	flags.BoolVar(&f.options.Force, "force", false, "send unchanged graphs too")
+	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
+	cobra.CheckErr(cmd.MarkFlagRequired("endpoint"))
+	settings, storage := addSettingsFlags(cmd, "dir"), addStoreFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		client, err := f.client()
+		if err != nil {
+			return usageErrorf("%w", err)
+		}
+		defer client.Close()
+		c, err := settings.load()
+		if err != nil {
+			return err
+		}
+		storage.dir = c.Dir
+		st, err := storage.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		defer st.Close()
+		f.options.Note = func(message string) { fmt.Fprintln(cmd.ErrOrStderr(), plain.Line(message)) }
+		f.options.Warn = func(message string) { warnf(cmd, "%s", message) }
+		summary, err := sparql.Load(cmd.Context(), st, client, f.options)
+		if f.json {
+			if err := json.NewEncoder(cmd.OutOrStdout()).Encode(summary); err != nil {
+				return err
+			}
+		} else if summary != (sparql.Summary{}) {
+			fmt.Fprintln(cmd.ErrOrStderr(), summary)
+		}
+		return err
+	}
+	return cmd
+}
+
+// client reads the flags that are given as text, and the environment.
+func (f *loadFlags) client() (_ *sparql.Client, err error) {
+	if f.options.GraphPerPage = f.graphPer == "page"; !f.options.GraphPerPage && f.graphPer != "site" {
+		return nil, fmt.Errorf("--graph-per is site or page, not %q", f.graphPer)
+	}
+	if !iri.Valid(f.options.MetadataGraph) {
+		return nil, fmt.Errorf("--metadata-graph %q is not an absolute IRI", f.options.MetadataGraph)
+	}
+	if f.options.PartSize, err = config.ParseSize(f.partSize); err != nil || f.options.PartSize < 1 || f.options.PartSize > 1e9 {
+		return nil, fmt.Errorf("--part-size is a size up to 1GB, such as 8MB, not %q", f.partSize)
+	}
+	if f.endpoint.Timeout, err = config.ParseDuration(f.timeout); err != nil || f.endpoint.Timeout <= 0 {
+		return nil, fmt.Errorf("--timeout is a time such as 30s or 10m, not %q", f.timeout)
+	}
+	f.endpoint.Password = os.Getenv("GRCRAWLER_SPARQL_PASSWORD")
+	f.endpoint.Token = strings.TrimSpace(os.Getenv("GRCRAWLER_SPARQL_TOKEN"))
+	return sparql.NewClient(f.endpoint)
+}
