@@ -34,6 +34,8 @@ const (
 	JSONWrapper          Kind = "json-wrapper"
 	JSONEscaped          Kind = "json-html-escaped"
 	JSONBlockDropped     Kind = "json-block-dropped"
+	JSONDuplicateKey     Kind = "json-duplicate-key"
+	JSONLDKey            Kind = "jsonld-key"
 	JSONLDID             Kind = "jsonld-id"
 	JSONLDType           Kind = "jsonld-type"
 	JSONLDContext        Kind = "jsonld-context"
@@ -147,6 +149,12 @@ var Table = []Info{
 	{JSONBlockDropped, true,
 		"A JSON-LD block could not be read and was dropped.",
 		"Check the block with a JSON-LD processor."},
+	{JSONDuplicateKey, true,
+		"A JSON object has the same key twice; only the last value was read.",
+		"Write the key once, with an array of its values."},
+	{JSONLDKey, false,
+		"A key has spaces around it, or is a misspelt keyword such as @Type; it was read as meant.",
+		"Write keywords in lower case after an @, and keys without spaces."},
 	{JSONLDID, false,
 		"An @id is not a usable address; it was mended or left out.",
 		"Make @id one address, as a string, or leave it out."},
