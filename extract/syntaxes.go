@@ -3,6 +3,7 @@ package extract
 import (
 	"io"
 
+	"github.com/grcrawler/grcrawler/extract/jsonld"
 	"github.com/grcrawler/grcrawler/internal/emit"
 	"github.com/grcrawler/grcrawler/internal/markup"
 )
@@ -13,7 +14,9 @@ func (r *run) embedded(doc *markup.Document) error {
 	for _, s := range []struct {
 		syntax Syntax
 		read   func(*emit.Emitter) error
-	}{} {
+	}{
+		{JSONLD, func(e *emit.Emitter) error { return jsonld.Extract(doc, r.result.Base, e) }},
+	} {
 		if err := r.collect(s.syntax, s.read); err != nil {
 			return err
 		}
@@ -23,7 +26,7 @@ func (r *run) embedded(doc *markup.Document) error {
 
 // jsonFile reads a JSON-LD document.
 func (r *run) jsonFile(body []byte, e *emit.Emitter) error {
-	return ErrUnsupported
+	return jsonld.Parse(body, r.Base, e)
 }
 
 // dump reads RDF/XML or N-Triples.
