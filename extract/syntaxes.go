@@ -4,6 +4,8 @@ import (
 	"io"
 
 	"github.com/grcrawler/grcrawler/extract/jsonld"
+	"github.com/grcrawler/grcrawler/extract/microdata"
+	"github.com/grcrawler/grcrawler/extract/rdfa"
 	"github.com/grcrawler/grcrawler/internal/emit"
 	"github.com/grcrawler/grcrawler/internal/markup"
 )
@@ -15,6 +17,8 @@ func (r *run) embedded(doc *markup.Document) error {
 		syntax Syntax
 		read   func(*emit.Emitter) error
 	}{
+		{RDFa, func(e *emit.Emitter) error { return rdfa.Extract(doc, r.Base, e) }},
+		{Microdata, func(e *emit.Emitter) error { return microdata.Extract(doc, r.Base, e) }},
 		{JSONLD, func(e *emit.Emitter) error { return jsonld.Extract(doc, r.result.Base, e) }},
 	} {
 		if err := r.collect(s.syntax, s.read); err != nil {

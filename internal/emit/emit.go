@@ -29,6 +29,12 @@ func (e *LimitError) Error() string {
 	return fmt.Sprintf("the document exceeds the limit of %d %s", e.Limit, e.Name)
 }
 
+// TooManyTriples returns the error for passing MaxTriples.
+func TooManyTriples() error { return &LimitError{"triples per page", MaxTriples} }
+
+// TooManyBytes returns the error for passing MaxBytes.
+func TooManyBytes() error { return &LimitError{"bytes of triples per page", MaxBytes} }
+
 // Options describe one syntax of one document.
 type Options struct {
 	// Page and Syntax decide the blank node labels.
@@ -125,10 +131,10 @@ func (e *Emitter) Quad(t ntriples.Triple) {
 		len(t.Object.Value) + len(t.Object.Datatype) + len(t.Object.Language)
 	switch {
 	case e.bytes > MaxBytes && !e.options.Unlimited:
-		e.err = &LimitError{"bytes of triples per page", MaxBytes}
+		e.err = TooManyBytes()
 	case !e.check(&t):
 	case e.triples == MaxTriples && !e.options.Unlimited:
-		e.err = &LimitError{"triples per page", MaxTriples}
+		e.err = TooManyTriples()
 	default:
 		e.triples++
 		e.err = e.sink(t)

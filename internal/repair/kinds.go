@@ -48,6 +48,7 @@ const (
 	ItemStray        Kind = "microdata-stray-item"
 	ItemScopeMissing Kind = "microdata-itemscope-missing"
 	ItemType         Kind = "microdata-itemtype"
+	ItemID           Kind = "microdata-itemid"
 	ItemValue        Kind = "microdata-value-misplaced"
 	ItemName         Kind = "microdata-itemprop"
 	ItemPropDropped  Kind = "microdata-property-dropped"
@@ -61,6 +62,7 @@ const (
 	RDFaVersion      Kind = "rdfa-version"
 	VocabMissing     Kind = "rdfa-vocab-missing"
 	RDFaValue        Kind = "rdfa-value-misplaced"
+	RDFaNames        Kind = "rdfa-names"
 	TermDropped      Kind = "rdfa-term-dropped"
 )
 
@@ -177,8 +179,11 @@ var Table = []Info{
 		"An element has an itemtype but no itemscope; it was read as an item.",
 		"Add itemscope beside itemtype."},
 	{ItemType, false,
-		"An itemtype is missing or is not an absolute address; the vocabulary plainly meant was used.",
+		"An itemtype is not an absolute address, or is a list parted by commas; the type plainly meant was used.",
 		"Write the type's full address, such as https://schema.org/Product."},
+	{ItemID, false,
+		"An itemid is empty; the item was read as having none, not as the page itself.",
+		"Give itemid the item's address, or leave it out."},
 	{ItemValue, false,
 		"A value is not in the attribute that its element takes; it was read from where it stood.",
 		"Use meta with content for text, and link with href for addresses."},
@@ -186,7 +191,7 @@ var Table = []Info{
 		"The names in an itemprop are parted by commas or have a prefix; they were read as meant.",
 		"Part names with spaces, and write them without a prefix."},
 	{ItemPropDropped, true,
-		"A property belongs to no item, or its item has no vocabulary; it was dropped.",
+		"A property belongs to no item; it was dropped.",
 		"Put the element inside its item, or name it in the item's itemref."},
 	{ItemRef, true,
 		"An itemref names no element, or leads back to its own item.",
@@ -206,6 +211,9 @@ var Table = []Info{
 	{RDFaValue, false,
 		"A value is not in the attribute that RDFa reads; it was read from where it stood.",
 		"Put text in content, and addresses in resource or href."},
+	{RDFaNames, false,
+		"The names in a property or typeof are parted by commas; they were read as meant.",
+		"Part names with spaces."},
 	{TermDropped, true,
 		"A property or type has no vocabulary or an unknown prefix; it was dropped.",
 		"Add a vocab attribute, or declare the prefix."},

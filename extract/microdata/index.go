@@ -1,0 +1,167 @@
+package microdata
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/grcrawler/grcrawler/internal/attrval"
+	"github.com/grcrawler/grcrawler/internal/markup"
+	"github.com/grcrawler/grcrawler/internal/repair"
+	"github.com/grcrawler/grcrawler/ntriples"
+)
+
+// item is an element with itemscope.
+type item struct {
+	node        *markup.Node
+	order       int // in the document, from 1
+	types, refs string
+	topLevel    bool
+	// own are the properties within the element and within no nearer item.
+	own []*property
+
+	subject ntriples.Term // set on the first visit
+	// vocabulary is the item's own if typed, or else the first it inherited.
+	vocabulary string
+	typed      bool
+	open       bool // its properties are being generated
+}
+
+// property is an element with names in itemprop or itemprop-reverse.
+type property struct {
+	node           *markup.Node
+	order          int
+	names, reverse string
+	language       string
+	item           *item         // its value, if that is an item
+	value          ntriples.Term // otherwise, once it is needed
+	used           bool
+}
+
+// span is the run of an item's own properties that lies within one element.
+type span struct {
+	owner    *item
+	from, to int
+}
+
+// index finds the items and properties from n down. Owner is the nearest item
+// above n, or p.outside.
+func (p *processor) index(n *markup.Node, owner *item, language string) {
+	var id, names, reverse, types, refs string
+	var scoped, named, xmlLang bool
+	for i := range n.Attrs {
+		switch a := &n.Attrs[i]; a.Name {
+		case "id":
+			id = a.Value
+		case "itemscope":
+			scoped = true
+		case "itemtype":
+			types = a.Value
+		case "itemref":
+			refs = a.Value
+		case "itemprop":
+			names, named = a.Value, true
+		case "itemprop-reverse":
+			reverse, named = a.Value, true
+		case "lang":
+			if !xmlLang {
+				language = a.Value
+			}
+		case "xml:lang":
+			if a.Space == markup.NSXML {
+				language, xmlLang = a.Value, true
+			}
+		}
+	}
+	if !scoped && p.lax && !attrval.Blank(types) && (refs != "" || holdsProperty(n)) {
+		scoped = true
+		p.out.Note(repair.ItemScopeMissing, types)
+	}
+
+	p.order++
+	target := -1
+	if id != "" {
+		target = len(p.targets)
+		p.targets = append(p.targets, identified{id, span{owner, len(owner.own), 0}})
+	}
+	inner := owner
+	var it *item
+	if scoped {
+		it = &item{node: n, order: p.order, types: types, refs: refs, topLevel: !named}
+		p.items, inner = append(p.items, it), it
+	}
+	if named && !(attrval.Blank(names) && attrval.Blank(reverse)) {
+		owner.own = append(owner.own, &property{node: n, order: p.order, names: names, reverse: reverse, language: language, item: it})
+	}
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if c.Type == markup.ElementNode {
+			p.index(c, inner, language)
+		}
+	}
+	if target >= 0 {
+		p.targets[target].to = len(owner.own)
+	}
+}
+
+// holdsProperty reports whether n would have a property if it were an item.
+// It stops at the next itemtype, so no element is searched twice.
+func holdsProperty(n *markup.Node) bool {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if _, ok := c.Attr("itemprop"); ok {
+			return true
+		}
+		_, scoped := c.Attr("itemscope")
+		if types, _ := c.Attr("itemtype"); !scoped && attrval.Blank(types) && holdsProperty(c) {
+			return true
+		}
+	}
+	return false
+}
+
+// identified is an element with an id.
+type identified struct {
+	id string
+	span
+}
+
+// target returns the properties within the first element that has an id.
+func (p *processor) target(id string) (span, bool) {
+	if p.byID == nil {
+		p.byID = make(map[string]span, len(p.targets))
+		for _, t := range slices.Backward(p.targets) {
+			p.byID[t.id] = t.span
+		}
+	}
+	s, ok := p.byID[id]
+	return s, ok
+}
+
+// properties returns the properties of an item in document order, each once
+// (HTML, "Associating names with items").
+func (p *processor) properties(it *item) []*property {
+	if it.refs == "" {
+		return it.own
+	}
+	spans := []span{{it, 0, len(it.own)}}
+	for id := range attrval.Tokens(it.refs) {
+		if s, ok := p.target(id); ok {
+			spans = append(spans, s)
+		} else {
+			p.out.Note(repair.ItemRef, id)
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int {
+		return cmp.Or(cmp.Compare(a.owner.order, b.owner.order), cmp.Compare(a.from, b.from))
+	})
+	var all []*property
+	var done span
+	for _, s := range spans {
+		if s.owner == done.owner {
+			s.from = max(s.from, done.to)
+		}
+		if s.from < s.to {
+			all, done = append(all, s.owner.own[s.from:s.to]...), s
+		}
+	}
+	slices.SortFunc(all, func(a, b *property) int { return cmp.Compare(a.order, b.order) })
+	return all
+}

@@ -1,0 +1,133 @@
+package microdata
+
+import (
+	"strings"
+
+	"github.com/grcrawler/grcrawler/internal/attrval"
+	"github.com/grcrawler/grcrawler/internal/markup"
+	"github.com/grcrawler/grcrawler/internal/repair"
+	"github.com/grcrawler/grcrawler/internal/spelling"
+	"github.com/grcrawler/grcrawler/ntriples"
+)
+
+// source names the attribute from which an element takes its value; it is
+// empty for an element that takes its text.
+type source string
+
+func sourceOf(n *markup.Node) source {
+	switch n.Local() {
+	case "meta":
+		return "content"
+	case "a", "area", "link":
+		return "href"
+	case "audio", "embed", "iframe", "img", "source", "track", "video":
+		return "src"
+	case "object":
+		return "data"
+	case "data", "meter":
+		return "value"
+	case "time":
+		return "datetime"
+	}
+	return ""
+}
+
+func (s source) isAddress() bool { return s == "href" || s == "src" || s == "data" }
+
+// value is the "property value" of section 6.1, for an element that is no item.
+func (p *processor) value(prop *property) ntriples.Term {
+	from := sourceOf(prop.node)
+	text, present := prop.node.Attr(string(from))
+	if p.lax {
+		if value, ok := p.misplaced(prop, from, text); ok {
+			return value
+		}
+	}
+	switch {
+	case from.isAddress() && present:
+		return p.address(text)
+	case from == "" || from == "datetime" && !present:
+		text = prop.node.Text()
+	}
+	return literal(text, from, prop.language)
+}
+
+func literal(text string, from source, language string) ntriples.Term {
+	value := ntriples.Literal(text)
+	switch from {
+	case "value":
+		value.Datatype = attrval.NumberType(text)
+		return value
+	case "datetime":
+		value.Datatype = attrval.TimeType(text)
+	}
+	if value.Datatype == "" {
+		value.Language = language
+	}
+	return value
+}
+
+func (p *processor) address(ref string) ntriples.Term {
+	if p.lax {
+		ref = attrval.Trim(ref)
+		if meant := spelling.Term(ref); meant != ref {
+			p.out.Note(repair.VocabularyIRI, ref)
+			ref = meant
+		}
+	}
+	return p.out.Resolve(p.base, ref)
+}
+
+// misplaced finds a value that stands where the standard does not look.
+// Standard is what the element's own attribute holds.
+func (p *processor) misplaced(prop *property, from source, standard string) (ntriples.Term, bool) {
+	n := prop.node
+	found := func(where string, value ntriples.Term) (ntriples.Term, bool) {
+		p.out.Note(repair.ItemValue, attrval.Trim(prop.names+" "+prop.reverse)+": "+where+" of <"+n.Name+">")
+		return value, true
+	}
+	filled := func(name string) (string, bool) {
+		value, _ := n.Attr(name)
+		return value, source(name) != from && !attrval.Blank(value)
+	}
+	empty := attrval.Blank(standard)
+
+	// Search engines read content on any element, so shops put it on any. It
+	// exists only for machines, whereas a link or an image has another purpose.
+	if content, ok := filled("content"); ok && content != standard && (empty || from.isAddress()) {
+		if from.isAddress() && looksLikeAddress(content) {
+			return found("content", p.address(content))
+		}
+		return found("content", literal(content, from, prop.language))
+	}
+	if lazy := attrval.LazySource(n, standard); lazy != "" {
+		return found("a data attribute", p.address(lazy))
+	}
+	if !empty {
+		return ntriples.Term{}, false
+	}
+
+	// An element's text is a value by the standard, and yields only to a term
+	// of schema.org, as in <span itemprop="availability" href="…/InStock">.
+	for _, name := range [...]string{"href", "src", "resource", "value", "datetime"} {
+		value, ok := filled(name)
+		if !ok || from != "content" && spelling.SchemaNamespace(spelling.Term(value)) == "" && !attrval.Blank(n.Text()) {
+			continue
+		}
+		if name == "value" || name == "datetime" {
+			return found(name, literal(value, "", prop.language))
+		}
+		return found(name, p.address(value))
+	}
+	if _, present := n.Attr(string(from)); !present && from != "" && from != "datetime" {
+		if text := n.Text(); !attrval.Blank(text) {
+			return found("the text", literal(text, from, prop.language))
+		}
+	}
+	return ntriples.Term{}, false
+}
+
+func looksLikeAddress(s string) bool {
+	s = attrval.Trim(s)
+	return attrval.IsWebAddress(spelling.Term(s)) || strings.HasPrefix(s, "/")
+}
