@@ -39,12 +39,17 @@ type Reader struct {
 	codings []string // as announced
 	layers  []*layer
 	started bool
+	strict  bool
 }
 
 // NewReader reads body, whose Content-Encoding fields are given. It reads nothing yet.
 func NewReader(body io.Reader, contentEncoding []string) *Reader {
 	return &Reader{top: &peeker{src: body}, codings: contentEncoding}
 }
+
+// NewFileReader reads a file that may be gzipped. Bytes that follow a member and start no other are
+// an error here: they are damage that hides the rest, where in a body they are a script's output.
+func NewFileReader(file io.Reader) *Reader { return &Reader{top: &peeker{src: file}, strict: true} }
 
 func (r *Reader) Read(p []byte) (int, error) {
 	r.start()
@@ -106,7 +111,7 @@ func (r *Reader) start() {
 		}
 		deflated = deflated && gzipped
 		l := layers.Get().(*layer)
-		l.reset(r.top, gzipped)
+		l.reset(r.top, gzipped, r.strict)
 		r.layers, r.top = append(r.layers, l), &peeker{src: l}
 	}
 }
@@ -166,16 +171,16 @@ var layers = sync.Pool{New: func() any { return &layer{br: bufio.NewReaderSize(n
 
 // layer undoes one compression.
 type layer struct {
-	src         *peeker
-	br          *bufio.Reader
-	gzip        gzip.Reader
-	out         io.Reader // nil before a gzip member
-	gzipped     bool
-	read, given int64
+	src             *peeker
+	br              *bufio.Reader
+	gzip            gzip.Reader
+	out             io.Reader // nil before a gzip member
+	gzipped, strict bool
+	read, given     int64
 }
 
-func (l *layer) reset(src *peeker, gzipped bool) {
-	l.src, l.gzipped, l.read, l.given = src, gzipped, 0, 0
+func (l *layer) reset(src *peeker, gzipped, strict bool) {
+	l.src, l.gzipped, l.strict, l.read, l.given = src, gzipped, strict, 0, 0
 	l.br.Reset((*layerInput)(l))
 	if !gzipped {
 		l.out = flate.NewReader(l.br)
@@ -195,7 +200,7 @@ func (l *layer) Read(p []byte) (n int, err error) {
 		l.given += int64(n)
 		if errors.Is(err, io.EOF) {
 			// Another member may follow. Anything else is junk that a script printed afterwards.
-			if next, _ := l.br.Peek(len(gzipMagic)); l.gzipped && string(next) == gzipMagic {
+			if next, _ := l.br.Peek(len(gzipMagic)); l.gzipped && string(next) == gzipMagic || l.strict && len(next) > 0 {
 				l.out, err = nil, nil
 			}
 		}

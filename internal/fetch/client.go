@@ -1,14 +1,3 @@
-// Package fetch is the only HTTP client that touches shops.
-//
-// A call of [Client.Get] puts at most one request on the wire, so the caller alone decides when
-// a shop is asked again. net/http's transport cannot promise that: it repeats a request when a
-// reused connection drops. It also keeps two goroutines and two buffers for each idle connection.
-// This client therefore speaks HTTP/1.1 itself, on the caller's goroutine. It does not offer
-// HTTP/2, which gains nothing at one request at a time.
-//
-// Three resources are bounded whatever the number of callers: sockets (pool.go), name lookups
-// (dns.go) and bodies in memory (budget.go). Waiting for any of them is not charged to a
-// request's time-out.
 package fetch
 
 import (
@@ -24,9 +13,10 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"strings"
 	"time"
 
-	"golang.org/x/net/http/httpproxy"
+	"golang.org/x/net/http/httpguts"
 )
 
 const (
@@ -86,7 +76,7 @@ type Client struct {
 	budget *budget
 }
 
-// New returns a Client. It fails only if the CA file is unusable.
+// New returns a Client. It fails only if the CA file or a proxy variable is unusable.
 func New(o Options) (*Client, error) {
 	sockets, lookups := shareFiles(fileLimit())
 	if o.MaxSockets > 0 {
@@ -104,7 +94,10 @@ func New(o Options) (*Client, error) {
 		budget: newBudget(cmp.Or(o.MaxBodyBytes, defaultBodyBytes), o.TempDir),
 	}
 	if c.proxy == nil {
-		c.proxy = httpproxy.FromEnvironment().ProxyFunc()
+		var err error
+		if c.proxy, err = environmentProxy(); err != nil {
+			return nil, err
+		}
 	}
 	if o.CAFile != "" {
 		roots, err := loadRoots(o.CAFile)
@@ -155,7 +148,7 @@ func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
 	r.wire = newWire(ctx, c.pool, conn, req.Timeout, left)
 	if err := r.roundTrip(req, rt); err != nil {
 		r.wire.abort()
-		return nil, classify(ctx, err, Dropped, true)
+		return nil, c.unanswered(conn, classify(ctx, err, Dropped, true))
 	}
 	if req.Jar != nil {
 		req.Jar.SetCookies(req.URL, (&http.Response{Header: r.Header}).Cookies())
@@ -166,9 +159,25 @@ func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
 	return r, nil
 }
 
+// unanswered blames the connection for a failure that its reuse may have caused: the server closed
+// it as our request set out, overran its last answer, or a firewall forgot it.
+func (c *Client) unanswered(cn *conn, e *Error) *Error {
+	if !cn.reused || e.Kind == Canceled || e.Kind == Proxy {
+		return e
+	}
+	c.pool.distrust(cn.route)
+	if e.Kind != Timeout {
+		e.Kind, e.Stale = Dropped, true
+	}
+	return e
+}
+
 // Lookup returns the address that a request to host (a name or a literal, without a port) will
 // dial first.
 func (c *Client) Lookup(ctx context.Context, host string) (netip.Addr, error) {
+	if err := c.dns.knownFailure(host); err != nil {
+		return netip.Addr{}, classify(ctx, err, DNS, false)
+	}
 	addrs, _, err := c.dns.lookup(ctx, host, lookupTimeout)
 	if err != nil {
 		return netip.Addr{}, classify(ctx, err, DNS, false)
@@ -190,7 +199,11 @@ func (c *Client) route(req Request) (route, error) {
 	if u == nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return route{}, errors.New("not an http or https address")
 	}
-	rt := route{host: u.Hostname(), port: cmp.Or(u.Port(), "80"), allowPrivate: req.AllowPrivate}
+	host, err := httpguts.PunycodeHostPort(strings.ToLower(u.Hostname()))
+	if err != nil {
+		return route{}, fmt.Errorf("invalid host %q", u.Host)
+	}
+	rt := route{host: host, port: cmp.Or(u.Port(), "80"), allowPrivate: req.AllowPrivate}
 	if u.Scheme == "https" {
 		rt.secure, rt.port = true, cmp.Or(u.Port(), "443")
 	}

@@ -56,7 +56,7 @@ func (c *Client) firstHop(ctx context.Context, rt route, timeout time.Duration) 
 	if !rt.allowPrivate {
 		// The proxy picks among the addresses, so one private one is too many. A name that does
 		// not resolve here is the proxy's to resolve.
-		addrs, _, _ := c.dns.lookup(ctx, rt.host, min(timeout, lookupTimeout))
+		addrs := c.dns.glance(ctx, rt.host, min(timeout, lookupTimeout))
 		if i := slices.IndexFunc(addrs, weburl.IsPrivate); i >= 0 {
 			return nil, 0, refusePrivate(rt.host, addrs[i])
 		}

@@ -30,9 +30,10 @@ type dnsCache struct {
 }
 
 type dnsEntry struct {
-	addrs   []netip.Addr // in dialling order; shared, so never changed in place
-	err     error
-	expires time.Time
+	addrs    []netip.Addr // in dialling order; shared, so never changed in place
+	err      error
+	advisory bool // err may be a passing one, so a request that needs the address asks again
+	expires  time.Time
 }
 
 func newDNSCache(r Resolver, lookups int) *dnsCache {
@@ -47,7 +48,7 @@ func (d *dnsCache) lookup(ctx context.Context, host string, timeout time.Duratio
 	d.mu.Lock()
 	e := d.entries[host]
 	d.mu.Unlock()
-	if time.Now().Before(e.expires) {
+	if !e.advisory && time.Now().Before(e.expires) {
 		return e.addrs, 0, e.err
 	}
 
@@ -74,6 +75,29 @@ func (d *dnsCache) lookup(ctx context.Context, host string, timeout time.Duratio
 	addrs := diallingOrder(found)
 	d.store(host, dnsEntry{addrs: addrs, expires: start.Add(dnsTTL)})
 	return addrs, took, nil
+}
+
+// glance returns the addresses of a host that a proxy will resolve, if it has any here. Networks
+// with a proxy often answer no outside name, so a failure is remembered, not awaited for each page.
+func (d *dnsCache) glance(ctx context.Context, host string, timeout time.Duration) []netip.Addr {
+	if d.knownFailure(host) != nil {
+		return nil
+	}
+	addrs, _, err := d.lookup(ctx, host, timeout)
+	if e, ok := errors.AsType[*Error](err); ok && e.Kind != NoSuchHost && ctx.Err() == nil {
+		d.store(host, dnsEntry{err: err, advisory: true, expires: time.Now().Add(dnsTTL)})
+	}
+	return addrs
+}
+
+// knownFailure returns the error with which a recent lookup of host failed, if it is remembered.
+func (d *dnsCache) knownFailure(host string) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if e := d.entries[host]; time.Now().Before(e.expires) {
+		return e.err
+	}
+	return nil
 }
 
 // diallingOrder puts public addresses before private ones and IPv4 before IPv6. It ignores the

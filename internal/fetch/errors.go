@@ -34,7 +34,11 @@ const (
 type Error struct {
 	Kind Kind
 	Sent bool // the request may have reached the server
-	Err  error
+	// Stale says that a reused connection failed before any answer, which says nothing about the
+	// page. The next request, due after the usual pause, gets a new connection, and need not count
+	// as a retry.
+	Stale bool
+	Err   error
 }
 
 func (e *Error) Error() string { return string(e.Kind) + ": " + e.Err.Error() }

@@ -14,9 +14,10 @@ import (
 const (
 	maxIdleTime = 30 * time.Second
 	// An idle plain connection is little more than a socket; TLS keeps its record buffers.
-	maxIdlePlain = 10000
-	maxIdleTLS   = 2000
-	maxFiles     = 1 << 16
+	maxIdlePlain  = 10000
+	maxIdleTLS    = 2000
+	maxDistrusted = 32768
+	maxFiles      = 1 << 16
 )
 
 // shareFiles divides the process's file limit. A quarter of it, at least 32 files and at most 512,
@@ -32,18 +33,29 @@ type conn struct {
 	socket   net.Conn // without
 	addr     netip.Addr
 	route    route
+	reused   bool
 
 	idle    *list.Element // nil while in use
 	expires time.Time
 	timer   *time.Timer
 }
 
-// quietByRead is quiet for connections that cannot be peeked at.
-func quietByRead(socket net.Conn) bool {
-	if socket.SetReadDeadline(time.Now().Add(time.Millisecond)) != nil {
+// usable reports whether an idle connection is open and has nothing unread, in TLS's buffers either.
+func (cn *conn) usable() bool {
+	if time.Now().After(cn.expires) || !quiet(cn.socket) {
 		return false
 	}
-	_, err := socket.Read(make([]byte, 1))
+	return cn.Conn == cn.socket || silentUntil(cn.Conn, time.Now())
+}
+
+// quietByRead is quiet for connections that cannot be peeked at.
+func quietByRead(socket net.Conn) bool { return silentUntil(socket, time.Now().Add(time.Millisecond)) }
+
+func silentUntil(c net.Conn, deadline time.Time) bool {
+	if c.SetReadDeadline(deadline) != nil {
+		return false
+	}
+	_, err := c.Read(make([]byte, 1))
 	return errors.Is(err, os.ErrDeadlineExceeded)
 }
 
@@ -54,16 +66,17 @@ func quietByRead(socket net.Conn) bool {
 type pool struct {
 	places chan struct{}
 
-	mu      sync.Mutex
-	active  int
-	idle    map[route]*conn
-	order   list.List // of *conn, oldest first
-	idleTLS int
-	closed  bool
+	mu         sync.Mutex
+	active     int
+	idle       map[route]*conn
+	order      list.List // of *conn, oldest first
+	idleTLS    int
+	distrusted map[route]bool // their connections are not kept
+	closed     bool
 }
 
 func newPool(sockets int) *pool {
-	return &pool{places: make(chan struct{}, sockets), idle: map[route]*conn{}}
+	return &pool{places: make(chan struct{}, sockets), idle: map[route]*conn{}, distrusted: map[route]bool{}}
 }
 
 // acquire waits for a place. It returns the route's idle connection, or nil if one must be dialled.
@@ -83,7 +96,7 @@ func (p *pool) acquire(ctx context.Context, rt route) (*conn, error) {
 	}
 	p.mu.Unlock()
 	// Nothing has been sent yet, so a connection that the server has closed costs no request.
-	if cn != nil && (time.Now().After(cn.expires) || !quiet(cn.socket)) {
+	if cn != nil && !cn.usable() {
 		cn.socket.Close()
 		cn = nil
 	}
@@ -106,7 +119,7 @@ func (p *pool) keep(cn *conn, life time.Duration) {
 	if cn.route.secure {
 		full = p.idleTLS >= maxIdleTLS
 	}
-	if full || p.closed || p.idle[cn.route] != nil {
+	if full || p.closed || p.distrusted[cn.route] || p.idle[cn.route] != nil {
 		cn.socket.Close()
 	} else {
 		p.add(cn, life)
@@ -116,8 +129,19 @@ func (p *pool) keep(cn *conn, life time.Duration) {
 	<-p.places
 }
 
+// distrust stops the reuse of a route's connections. A server whose idle time-out equals our pause
+// would otherwise drop request after request.
+func (p *pool) distrust(rt route) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.distrusted) >= maxDistrusted {
+		clear(p.distrusted)
+	}
+	p.distrusted[rt] = true
+}
+
 func (p *pool) add(cn *conn, life time.Duration) {
-	p.idle[cn.route] = cn
+	p.idle[cn.route], cn.reused = cn, true
 	cn.idle = p.order.PushBack(cn)
 	cn.expires = time.Now().Add(life)
 	if cn.route.secure {

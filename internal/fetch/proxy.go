@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
 	"time"
 
+	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/net/proxy"
 
 	"github.com/grcrawler/grcrawler/internal/httpmsg"
@@ -20,6 +22,26 @@ import (
 type proxyAddr struct {
 	scheme, host, port string // scheme is http, https or socks5
 	user, password     string
+}
+
+// environmentProxy reads the proxy variables. httpproxy ignores a value that it cannot parse, which
+// would send the crawl around the operator's proxy without a word.
+func environmentProxy() (func(*url.URL) (*url.URL, error), error) {
+	env := httpproxy.FromEnvironment()
+	for name, value := range map[string]string{"HTTP_PROXY": env.HTTPProxy, "HTTPS_PROXY": env.HTTPSProxy} {
+		if value == "" {
+			continue
+		}
+		u, _ := (&httpproxy.Config{HTTPProxy: value}).ProxyFunc()(&url.URL{Scheme: "http", Host: "shop.invalid"})
+		// Given a broken URL, it tries again with http:// in front, and takes the scheme for the host.
+		if u == nil || u.Host == "http:" || u.Host == "https:" || u.Host == "socks5:" || u.Host == "socks5h:" {
+			return nil, fmt.Errorf("%s is not an address such as http://proxy.example:3128; percent-encode any password in it", name)
+		}
+		if _, err := parseProxy(u); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return env.ProxyFunc(), nil
 }
 
 func parseProxy(u *url.URL) (proxyAddr, error) {
@@ -34,7 +56,7 @@ func parseProxy(u *url.URL) (proxyAddr, error) {
 		p.scheme, p.port = "socks5", cmp.Or(u.Port(), "1080")
 	}
 	if p.host == "" || p.port == "" {
-		return proxyAddr{}, fmt.Errorf("the proxy %s is not an http, https or socks5 address", u.Redacted())
+		return proxyAddr{}, errors.New("the proxy is not an http, https or socks5 address") // which may hold a password
 	}
 	return p, nil
 }

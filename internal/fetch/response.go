@@ -51,6 +51,9 @@ func (r *Response) roundTrip(req Request, rt route) error {
 		// As a status, this would pass for the shop's own 4xx, and so for a missing robots.txt.
 		return badResponse(Proxy, "it answered 407 and wants other credentials")
 	}
+	if h.Status == http.StatusRequestTimeout && r.wire.conn.reused {
+		return badResponse(Dropped, "the server had given up on it, with status 408")
+	}
 	if err := r.wire.startBody(h, req.Raw); err != nil {
 		return err
 	}

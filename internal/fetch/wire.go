@@ -33,6 +33,8 @@ type clock struct {
 	timeout time.Duration
 	left    time.Duration
 
+	failed bool // a read has met an error or the end
+
 	streaming bool
 	waited    time.Duration // while streaming
 }
@@ -47,7 +49,7 @@ func (c *clock) Read(p []byte) (int, error) {
 	_ = c.conn.SetReadDeadline(start.Add(wait))
 	n, err := c.conn.Read(p)
 	took := time.Since(start)
-	c.left -= took
+	c.left, c.failed = c.left-took, err != nil
 	if c.streaming {
 		c.left += time.Duration(n) * time.Second / minStreamRate
 		c.waited += took
@@ -136,8 +138,11 @@ func (w *wire) Read(p []byte) (int, error) {
 func (w *wire) readFramed(p []byte) (int, error) {
 	if w.chunks != nil {
 		n, err := w.chunks.Read(p)
-		if errors.Is(err, io.EOF) && !w.skipTrailer() {
+		switch whole := errors.Is(err, io.EOF); {
+		case whole && !w.skipTrailer():
 			w.life = 0
+		case !whole && err != nil && !w.failed:
+			err = badResponse(Protocol, "bad chunk: %w", err)
 		}
 		return n, err
 	}

@@ -45,6 +45,11 @@ func createFile(dir string) (*openFile, error) {
 	if err := lock.Lock(); err != nil {
 		return nil, err
 	}
+	if _, err := os.Stat(lock.Path()); errors.Is(err, fs.ErrNotExist) {
+		// Another process took the mark for a dead writer's, just before we locked it.
+		lock.Close()
+		return createFile(dir)
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, errors.Join(err, unmark(path, lock))
@@ -98,7 +103,9 @@ func (f *openFile) close() error {
 }
 
 func unmark(path string, lock *flock.Flock) error {
-	return errors.Join(removeIfThere(sidecar(path, syncedSuffix)), lock.Close(), removeIfThere(lock.Path()))
+	err := removeIfThere(sidecar(path, syncedSuffix))
+	_ = os.Remove(lock.Path()) // under the lock, for createFile's sake; Windows allows it only after
+	return errors.Join(err, lock.Close(), removeIfThere(lock.Path()))
 }
 
 func removeIfThere(path string) error {

@@ -57,7 +57,7 @@ type Reader struct {
 
 // NewReader reads an archive that is plain, gzipped by record, or gzipped whole.
 func NewReader(r io.Reader) (*Reader, error) {
-	file := bufio.NewReaderSize(coding.NewReader(r, nil), 64<<10)
+	file := bufio.NewReaderSize(coding.NewFileReader(r), 64<<10)
 	start, err := file.Peek(len(signature))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -122,7 +122,7 @@ func (r *Reader) nextHeader() (h recordHeader, err error) {
 			h.target = strings.Trim(value, "<>") // as WARC 1.0's grammar has it, and wget writes it
 		case "warc-date":
 			h.date = value
-		case "warc-truncated":
+		case "warc-truncated", "warc-segment-number": // continuation records are not joined
 			h.truncated = true
 		case "content-length":
 			length = value

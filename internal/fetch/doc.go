@@ -1,0 +1,34 @@
+// Package fetch is the only HTTP client that touches shops.
+//
+// A call of [Client.Get] puts at most one request on the wire, so the caller alone decides when
+// a shop is asked again. net/http's transport cannot promise that: it repeats a request when a
+// reused connection drops. It also keeps two goroutines and two buffers for each idle connection.
+// This client therefore speaks HTTP/1.1 itself, on the caller's goroutine. It does not offer
+// HTTP/2, which gains nothing at one request at a time.
+//
+// Three resources are bounded whatever the number of callers: sockets (pool.go), name lookups
+// (dns.go) and bodies in memory (budget.go). Waiting for any of them is not charged to a
+// request's time-out.
+//
+// # Limits
+//
+//   - Time: [Request.Timeout] for the whole response. A streamed body fails when nothing arrives
+//     for one time-out, when it averages under 4 KB/s after ten time-outs, or after six hours.
+//   - Size: 256 KB of header, 1xx answers included. A body's limit is the caller's, and counts
+//     after decompression.
+//   - Codings: only gzip is asked for. gzip and deflate are undone, up to three layers; any other
+//     coding is an error in reading the body.
+//   - Memory: 128 MB of whole and arriving bodies. Others wait in one temporary file. A compressed
+//     body that is arriving also holds a decompressor.
+//   - Files: a quarter of the process's limit (32 to 512 files) is left for other work, and the
+//     rest is shared by connections and name lookups. Further requests wait.
+//   - Idle connections: one for each origin, 10,000 plain and 2,000 with TLS, for 30 s or until a
+//     second before the time-out that the server announces. An origin that fails a request on a
+//     reused connection gets a new connection for each later one.
+//   - Names: up to 128 lookups at once. 32,768 answers are kept, for 10 minutes, or 30 s for a name
+//     that does not exist. A request tries three of a host's addresses.
+//   - TLS: 1.2 and 1.3, with 8,192 sessions kept for resuming. A missing intermediate certificate
+//     is not downloaded.
+//   - Proxies: http, https and socks5, with a user and password, from HTTP_PROXY, HTTPS_PROXY and
+//     NO_PROXY. Loopback addresses and localhost are never reached through a proxy.
+package fetch
