@@ -1,0 +1,114 @@
+package validate
+
+import (
+	"bufio"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/grcrawler/grcrawler/internal/spill"
+)
+
+// suspicion is a finding that other pages of the site decide.
+type suspicion struct {
+	Finding Finding
+	// Unless holds facts of which any refutes the finding.
+	Unless []fact
+	// If, unless zero, is a fact without which there is no finding.
+	If fact
+}
+
+// checked is the outcome of checking one page alone.
+type checked struct {
+	site       string
+	count      Count
+	suspicions []suspicion
+	facts      []fact
+}
+
+// settler settles findings across pages. It is for one goroutine.
+type settler struct {
+	emit    func(Finding) error
+	facts   factSet
+	waiting *spill.Buffer
+	writer  *bufio.Writer
+	encoder *gob.Encoder
+}
+
+// waitingInMemory is how many bytes of findings wait in memory, before a file.
+const waitingInMemory = 1 << 20
+
+// newSettler returns a settler that gives findings to emit, in the order of their
+// pages. Close it to remove its temporary files.
+func newSettler(emit func(Finding) error) *settler {
+	v := &settler{emit: emit, facts: factSet{limit: factsInMemory}, waiting: spill.New("").NewBuffer(waitingInMemory)}
+	v.writer = bufio.NewWriterSize(v.waiting, 64<<10)
+	v.encoder = gob.NewEncoder(v.writer)
+	return v
+}
+
+// add takes a page in. Pages of several sites may come in any order.
+func (v *settler) add(page *checked) error {
+	if err := v.facts.add(page.facts); err != nil {
+		return temporary(err)
+	}
+	for i := range page.suspicions {
+		if err := v.encoder.Encode(&page.suspicions[i]); err != nil {
+			return temporary(err)
+		}
+	}
+	return nil
+}
+
+// flush emits the findings of the pages added since the last flush, and
+// forgets those pages. Call it when their sites have no more pages to come.
+func (v *settler) flush() error {
+	if err := v.writer.Flush(); err != nil {
+		return temporary(err)
+	}
+	for decoder := gob.NewDecoder(v.waiting.Reader()); ; {
+		var s suspicion
+		err := decoder.Decode(&s)
+		if errors.Is(err, io.EOF) {
+			v.encoder = gob.NewEncoder(v.writer)
+			return v.close()
+		}
+		if err != nil {
+			return temporary(err)
+		}
+		stands, err := v.stands(&s)
+		if err != nil {
+			return temporary(err)
+		}
+		if stands {
+			if err := v.emit(s.Finding); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (v *settler) stands(s *suspicion) (bool, error) {
+	if s.If != 0 {
+		if known, err := v.facts.has(s.If); !known {
+			return false, err
+		}
+	}
+	for _, f := range s.Unless {
+		if known, err := v.facts.has(f); known || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// close drops what was not flushed, and removes the temporary files.
+func (v *settler) close() error {
+	v.waiting.Free()
+	return v.facts.clear()
+}
+
+func temporary(err error) error {
+	return fmt.Errorf("cannot keep a site's findings in the temporary folder (set TMPDIR to use another): %w", err)
+}
