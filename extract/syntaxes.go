@@ -6,6 +6,7 @@ import (
 	"github.com/grcrawler/grcrawler/extract/jsonld"
 	"github.com/grcrawler/grcrawler/extract/microdata"
 	"github.com/grcrawler/grcrawler/extract/rdfa"
+	"github.com/grcrawler/grcrawler/extract/rdfxml"
 	"github.com/grcrawler/grcrawler/internal/emit"
 	"github.com/grcrawler/grcrawler/internal/markup"
 )
@@ -17,7 +18,12 @@ func (r *run) embedded(doc *markup.Document) error {
 		syntax Syntax
 		read   func(*emit.Emitter) error
 	}{
-		{RDFa, func(e *emit.Emitter) error { return rdfa.Extract(doc, r.Base, e) }},
+		{RDFa, func(e *emit.Emitter) error {
+			if err := rdfa.Extract(doc, r.Base, e); err != nil {
+				return err
+			}
+			return rdfxml.ExtractEmbedded(doc, r.Base, e)
+		}},
 		{Microdata, func(e *emit.Emitter) error { return microdata.Extract(doc, r.Base, e) }},
 		{JSONLD, func(e *emit.Emitter) error { return jsonld.Extract(doc, r.result.Base, e) }},
 	} {
@@ -36,7 +42,7 @@ func (r *run) jsonFile(body []byte, e *emit.Emitter) error {
 // dump reads RDF/XML or N-Triples.
 func (r *run) dump(s Syntax, in io.Reader, e *emit.Emitter) error {
 	if s == RDFXML {
-		return ErrUnsupported
+		return rdfxml.Extract(markup.NewXMLReader(in, r.parsing()), r.Base, e)
 	}
 	return e.Copy(in)
 }
