@@ -25,6 +25,8 @@ type Page struct {
 	URL  string
 	// Name is what a person calls the page: the file's name, or else URL.
 	Name string
+	// Title is that of an HTML page.
+	Title string
 	// FetchedAt is zero for a plain file.
 	FetchedAt time.Time
 	// Graphs has one entry for each syntax that gave triples. Each triple of

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/grcrawler/grcrawler/extract"
 	"github.com/grcrawler/grcrawler/ntriples"
@@ -18,6 +19,8 @@ const (
 	// contextDepth reaches from an offering over gr:includesObject and
 	// gr:typeOfGood to the product, its model and the model's maker.
 	contextDepth = 4
+	// linkDepth reaches back from a product to the offering that includes it.
+	linkDepth = 2
 )
 
 // dump collects the triples of one document, and moves them to disk once they
@@ -101,16 +104,22 @@ func (d *dump) context(own []ntriples.Triple) (context []ntriples.Triple, err er
 		}
 	}
 	have := map[ntriples.Triple]bool{}
-	for _, subject := range subjects {
-		links, err := d.table.linksTo(subject)
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range links {
-			if !described[t.Subject] && !have[t] && len(context) < contextSize/2 {
-				have[t], context, next = true, append(context, t), append(next, t.Subject)
+	for range linkDepth {
+		targets := subjects
+		subjects = nil
+		for _, target := range targets {
+			links, err := d.table.linksTo(target)
+			if err != nil {
+				return nil, err
+			}
+			for _, t := range links {
+				if !described[t.Subject] && !have[t] && len(context) < contextSize/2 {
+					have[t], context, subjects = true, append(context, t), append(subjects, t.Subject)
+				}
 			}
 		}
+		subjects = distinct(subjects)
+		next = append(next, subjects...)
 	}
 	next = appendObjects(next, own)
 	for range contextDepth {
@@ -134,6 +143,15 @@ func (d *dump) context(own []ntriples.Triple) (context []ntriples.Triple, err er
 		}
 	}
 	return context, nil
+}
+
+func distinct(terms []ntriples.Term) []ntriples.Term {
+	seen := map[ntriples.Term]bool{}
+	return slices.DeleteFunc(terms, func(t ntriples.Term) bool {
+		again := seen[t]
+		seen[t] = true
+		return again
+	})
 }
 
 func appendObjects(terms []ntriples.Term, triples []ntriples.Triple) []ntriples.Term {

@@ -66,7 +66,7 @@ func readEntry(ctx context.Context, st *store.Store, site *store.Site, e *store.
 	if !e.IsPage() {
 		return nil
 	}
-	p.FetchedAt = e.Visit.FetchedAt
+	p.Title, p.FetchedAt = e.Visit.Title, e.Visit.FetchedAt
 	repairs, err := st.Repairs(ctx, e)
 	if err != nil {
 		return err

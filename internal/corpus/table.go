@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"iter"
+	"slices"
 
 	"github.com/ncruces/go-sqlite3"
 
@@ -23,9 +24,10 @@ type table struct {
 const (
 	runSize = 64
 	// A look-up gives at most 256 runs of a subject or 16 links to it, and
-	// stops past lookupSize triples.
+	// stops past lookupSize triples. Runs that are only links come last, so
+	// that a seller's name is not lost behind its offers.
 	lookupSize = 256
-	selectRuns = `SELECT data FROM runs WHERE key = ? ORDER BY rowid LIMIT 256`
+	selectRuns = `SELECT data FROM runs WHERE key = ? ORDER BY only_links, rowid LIMIT 256`
 	selectLink = `SELECT data FROM links WHERE key = ? ORDER BY rowid LIMIT 16`
 )
 
@@ -36,7 +38,7 @@ func newTable() (*table, error) {
 	}
 	t := &table{db: db, statements: map[string]*sqlite3.Stmt{}, seed: maphash.MakeSeed()}
 	err = db.Exec(`PRAGMA journal_mode = off; PRAGMA synchronous = off; PRAGMA cache_size = -16000; PRAGMA temp_store = file;
-		BEGIN; CREATE TABLE runs (key INTEGER, data BLOB); CREATE TABLE links (key INTEGER, data BLOB)`)
+		BEGIN; CREATE TABLE runs (key, data, only_links); CREATE TABLE links (key, data, only_links)`)
 	if err != nil {
 		t.close()
 		return nil, err
@@ -70,10 +72,10 @@ func (t *table) add(triples []ntriples.Triple) (err error) {
 	start := 0
 	for i := 0; i < len(triples) && err == nil; i++ {
 		if isLink(triples[i]) {
-			err = t.insert(`INSERT INTO links VALUES (?, ?)`, triples[i].Object, triples[i:i+1])
+			err = t.insert(`INSERT INTO links VALUES (?, ?, ?)`, triples[i].Object, triples[i:i+1])
 		}
 		if end := i + 1; err == nil && (end == len(triples) || end-start == runSize || triples[end].Subject != triples[i].Subject) {
-			err = t.insert(`INSERT INTO runs VALUES (?, ?)`, triples[i].Subject, triples[start:end])
+			err = t.insert(`INSERT INTO runs VALUES (?, ?, ?)`, triples[i].Subject, triples[start:end])
 			start = end
 		}
 	}
@@ -86,7 +88,8 @@ func (t *table) insert(sql string, key ntriples.Term, run []ntriples.Triple) err
 		return err
 	}
 	t.buffer = encode(t.buffer[:0], run)
-	if err := errors.Join(s.BindInt64(1, t.key(key)), s.BindBlob(2, t.buffer)); err != nil {
+	onlyLinks := !slices.ContainsFunc(run, func(t ntriples.Triple) bool { return !isLink(t) })
+	if err := errors.Join(s.BindInt64(1, t.key(key)), s.BindBlob(2, t.buffer), s.BindBool(3, onlyLinks)); err != nil {
 		return err
 	}
 	return s.Exec()
@@ -96,7 +99,7 @@ func (t *table) insert(sql string, key ntriples.Term, run []ntriples.Triple) err
 // which they were first described, and all runs of one together.
 func (t *table) bySubject() iter.Seq2[[]ntriples.Triple, error] {
 	return func(yield func([]ntriples.Triple, error) bool) {
-		err := t.db.Exec(`CREATE INDEX runs_key ON runs (key); CREATE INDEX links_key ON links (key);
+		err := t.db.Exec(`CREATE INDEX runs_key ON runs (key, only_links); CREATE INDEX links_key ON links (key);
 			CREATE TABLE subjects AS SELECT key FROM runs GROUP BY key ORDER BY min(rowid)`)
 		var s *sqlite3.Stmt
 		if err == nil {
