@@ -1,7 +1,8 @@
 // Package doctext gives the text of PDF, DOCX, XLSX, TXT and CSV files.
 //
 // PDF text comes in the order in which the file draws it, with spaces and line
-// breaks rebuilt from the positions of the glyphs. A scan has no text. A DOCX
+// breaks rebuilt from the positions of the glyphs: a gap of 0.15 em is a space,
+// also in a heading whose letters are set apart. A scan has no text. A DOCX
 // gives its body, then its notes, headers and footers. An XLSX gives each
 // sheet's name and its cells as they are displayed. In both, a table row is a
 // line with tabs between the cells. TXT and CSV files are only decoded.

@@ -3,11 +3,15 @@ package doctext
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
+	"regexp"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/net/html/charset"
 )
 
 const (
@@ -43,17 +47,28 @@ func openOffice(body []byte) (*zip.Reader, error) {
 	return archive, nil
 }
 
+var cellParts = regexp.MustCompile(`(?i)^xl[/\\](worksheets[/\\].*|sharedStrings)\.xml$`)
+
 // oneCell keeps a cell's own breaks from reading as those of its table.
 var oneCell = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ", "\t", " ")
 
 func xlsxText(body []byte) (string, error) {
-	if _, err := openOffice(body); err != nil {
+	archive, err := openOffice(body)
+	if err != nil {
 		return "", err
+	}
+	// excelize takes damage in a sheet for its end.
+	for _, part := range archive.File {
+		if cellParts.MatchString(part.Name) {
+			if err := wellFormed(part); err != nil {
+				return "", fmt.Errorf("%s: %w", part.Name, err)
+			}
+		}
 	}
 	// With equal limits excelize makes no temporary file, which a killed child would leave behind.
 	book, err := excelize.OpenReader(bytes.NewReader(body), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked})
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("it has no readable workbook: %w", err)
 	}
 	defer book.Close()
 	sheets := book.GetSheetList()
@@ -67,6 +82,23 @@ func xlsxText(body []byte) (string, error) {
 		}
 	}
 	return text.String(), nil
+}
+
+func wellFormed(part *zip.File) error {
+	r, err := part.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	dec := xml.NewDecoder(r)
+	dec.CharsetReader = charset.NewReaderLabel
+	for err == nil {
+		_, err = dec.Token()
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
 func sheetText(text *strings.Builder, book *excelize.File, sheet string) error {
