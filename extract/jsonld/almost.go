@@ -104,11 +104,12 @@ func (p *almostParser) skip() {
 		case p.wrapper():
 		case p.take("/*"):
 			p.comment("*/")
-		case p.take("//"):
+		case p.take("//"), p.depth > 0 && p.take("# "):
 			p.lineComment()
 		case p.depth > 0 && p.take("<!--"):
 			p.comment("-->")
 		case p.tag():
+		case p.template("{%", "%}"):
 		case r < ' ' || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
 			p.note(repair.JSONSyntax, "an invisible character")
 			p.pos += size
@@ -172,8 +173,26 @@ func (p *almostParser) tag() bool {
 	return true
 }
 
+// template passes a short tag that a template engine has left unfilled.
+func (p *almostParser) template(opener, closer string) bool {
+	ahead, ok := strings.CutPrefix(p.src[p.pos:min(len(p.src), p.pos+lookahead)], opener)
+	if !ok {
+		return false
+	}
+	inside, _, closed := strings.Cut(ahead, closer)
+	if !closed || strings.Contains(inside, `":`) {
+		return false
+	}
+	p.note(repair.JSONSyntax, "an unfilled template tag")
+	p.pos += len(opener) + len(inside) + len(closer)
+	return true
+}
+
 // value reads the value at pos, which stands in a parent of the given kind.
 func (p *almostParser) value(parent kind) (value, error) {
+	if parent != null && p.template("{{", "}}") {
+		return value{}, nil
+	}
 	switch p.peek() {
 	case '{':
 		p.pos++

@@ -78,7 +78,11 @@ func (p *almostParser) quoted(q quoting, parent kind) value {
 		}
 		if before, ok := strings.CutSuffix(strings.TrimRight(string(out[max(0, len(out)-lookahead):]), " \t\r\n"), ","); ok && parent == object && p.keyAt(p.pos) {
 			p.note(repair.JSONSyntax, "a string without its closing quote")
-			return q.decode(out[:max(0, len(out)-lookahead)+len(before)])
+			out = out[:max(0, len(out)-lookahead)+len(before)]
+			if strings.HasSuffix(before, `"`) && strings.HasSuffix(strings.TrimRight(p.src[start:p.pos], ", \t\r\n"), `\"`) {
+				out[len(out)-1] = '\\' // the text ended in a backslash, which hid the quote
+			}
+			return q.decode(out)
 		}
 		p.note(repair.JSONSyntax, "a quote without a backslash inside a string")
 		passed = true
@@ -140,6 +144,8 @@ func (p *almostParser) goesOn(i int, parent kind) bool {
 		return true
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "<!--"), strings.HasPrefix(rest, "-->"):
 		return !attribute
+	case strings.HasPrefix(rest, "# "), strings.HasPrefix(rest, "{%"):
+		return comma || i > adjacent && p.src[i-1] != ' ' || rest[0] == '{'
 	case rest[0] == '}' || rest[0] == ']':
 		next := p.pastBlank(i + 1)
 		return next == len(p.src) || strings.IndexByte(",;{}[]/<-)>", p.src[next]) >= 0 || p.keyAt(next)

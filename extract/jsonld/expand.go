@@ -25,10 +25,13 @@ func (r *reader) general(root *value, alone bool) error {
 	options := ld.NewJsonLdOptions(here)
 	options.DocumentLoader = loader
 	options.SafeMode = !r.e.Strict() // only to learn whether a key is dropped
-	document := generic(root)
+	document, _ := generic(root).(map[string]any)
 	base, ok := hoistBase(root, document, r.base)
 	if !ok {
 		options.Base, base = r.base.String(), iri.Base{}
+	}
+	if err := prepare(document); err != nil {
+		return err
 	}
 	var expanded any
 	for {
@@ -36,7 +39,7 @@ func (r *reader) general(root *value, alone bool) error {
 			return errWork
 		}
 		r.work += steps
-		if expanded, err = expand(document, options); err == nil {
+		if expanded, err = r.expand(document, options); err == nil {
 			break
 		}
 		switch problem, _ := errors.AsType[*ld.JsonLdError](err); {
@@ -51,6 +54,9 @@ func (r *reader) general(root *value, alone bool) error {
 			return err
 		}
 	}
+	if err := r.checkExpanded(expanded); err != nil {
+		return err
+	}
 	if top, ok := expanded.(map[string]any); ok && alone && len(top) == 1 && top["@graph"] != nil {
 		expanded = top["@graph"]
 	}
@@ -63,13 +69,19 @@ func (r *reader) general(root *value, alone bool) error {
 }
 
 // expand guards against json-gold's unchecked type assertions.
-func expand(document any, options *ld.JsonLdOptions) (expanded any, err error) {
+func (r *reader) expand(document map[string]any, options *ld.JsonLdOptions) (expanded any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("invalid JSON-LD: %v", cause)
 		}
 	}()
-	return ld.NewJsonLdApi().Expand(ld.NewContext(nil, options), "", document, options, false, nil)
+	initial := ld.NewContext(nil, options)
+	if r.e.Strict() {
+		if err := r.checkScoped(initial, document["@context"]); err != nil {
+			return nil, err
+		}
+	}
+	return ld.NewJsonLdApi().Expand(initial, "", document, options, false, nil)
 }
 
 // generic returns a value as encoding/json would, with numbers as written.
@@ -103,7 +115,7 @@ func generic(v *value) any {
 // hoistBase returns the one base of a whole document, and takes its @base out
 // of document, the generic form of root. It reports false if json-gold has to
 // resolve references itself: the base varies, or a vocabulary depends on it.
-func hoistBase(root *value, document any, page iri.Base) (iri.Base, bool) {
+func hoistBase(root *value, document map[string]any, page iri.Base) (iri.Base, bool) {
 	var top *value
 	if context := root.member("@context"); context != nil && context.member("@propagate") == nil {
 		top = context.member("@base")
@@ -124,8 +136,7 @@ func hoistBase(root *value, document any, page iri.Base) (iri.Base, bool) {
 	if !ok || top == nil {
 		return page, ok
 	}
-	members, _ := document.(map[string]any)
-	context, _ := members["@context"].(map[string]any)
+	context, _ := document["@context"].(map[string]any)
 	delete(context, "@base")
 	if top.kind == null {
 		return iri.Base{}, true
@@ -163,7 +174,7 @@ func newLoader(root *value) loader {
 
 // LoadDocument gives a copy, since json-gold writes to a context that it imports.
 func (l loader) LoadDocument(address string) (*ld.RemoteDocument, error) {
-	if !isSchemaContext(address) {
+	if address, _, _ = strings.Cut(address, here); !isSchemaContext(address) {
 		return nil, errors.New("contexts are never fetched, and only schema.org's is built in")
 	}
 	return &ld.RemoteDocument{DocumentURL: address, Document: map[string]any{"@context": maps.Clone(map[string]any(l))}}, nil

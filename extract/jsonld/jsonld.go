@@ -149,7 +149,7 @@ func (r *reader) root(v *value, alone bool) error {
 		return r.convert(v, alone)
 	}
 	r.lostContext = false
-	r.respell(v, false)
+	r.respell(v, true, false)
 	err := r.convert(v, alone)
 	for _, mend := range [...]func(*reader, *value){(*reader).mendKeywords, (*reader).mendDefinitions, (*reader).simplify} {
 		if err == nil || isLimit(err) {

@@ -53,9 +53,6 @@ func estimate(root *value, schemaTerms, baseLength int) (int64, error) {
 func (m *workMeter) size(context *value) int {
 	n := 0
 	for _, c := range context.each() {
-		if inner := c.member("@context"); inner != nil {
-			n += len(inner.items) // json-gold unwraps a context within a context
-		}
 		n += 1 + len(c.items)
 		if c.kind == text || c.member("@import") != nil {
 			n += m.schemaTerms

@@ -174,7 +174,7 @@ func (r *reader) simplifyValue(v *value, room int) {
 		case "@type", "type":
 			return m.kind == text || allText(m) && (m.key == "@type" || !hasType) || r.drop(m)
 		}
-		if strings.HasPrefix(m.key, "@") {
+		if v.kind == object && (m.key == "" || m.key[0] == '@') {
 			return r.drop(m)
 		}
 		if content := m.member("@list"); content != nil {

@@ -1,6 +1,7 @@
 package jsonld
 
 import (
+	"html"
 	"regexp"
 	"strings"
 	"sync"
@@ -88,9 +89,14 @@ func appendWrapped(found []*value, v *value) []*value {
 	return found
 }
 
-// respellContext mends the addresses in the @context of owner and takes out
-// what cannot be loaded. It reports whether the context has schema.org's terms.
-func (r *reader) respellContext(owner, context *value) (schema bool) {
+// respellContext mends the addresses in a context and takes out what cannot be
+// loaded. With fallback, one that defines nothing is taken for schema.org's. It
+// reports whether the context has schema.org's terms.
+func (r *reader) respellContext(context *value, fallback bool) (schema bool) {
+	for inner := context.member("@context"); inner != nil && len(context.items) == 1; inner = context.member("@context") {
+		r.e.Note(repair.JSONLDContext, "a @context within a @context")
+		context.set(*inner)
+	}
 	if context.kind == text && isSchemaContext(context.text) {
 		return true
 	}
@@ -112,7 +118,7 @@ func (r *reader) respellContext(owner, context *value) (schema bool) {
 			defines = defines || len(layer.items) > 0 && (len(layer.items) > 1 || layer.member("@language") == nil)
 		case layer.kind == text && isSchemaContext(layer.text):
 			schema = true
-		case layer.kind == text && schemaAddress().MatchString(layer.text),
+		case layer.kind == text && schemaAddress().MatchString(html.UnescapeString(layer.text)),
 			layer.kind == array && len(layer.items) == 1 && isSchemaContext(layer.items[0].text):
 			r.e.Note(repair.JSONLDContext, layer.brief())
 			*layer, schema = value{kind: text, text: schemaContext.text}, true
@@ -126,7 +132,7 @@ func (r *reader) respellContext(owner, context *value) (schema bool) {
 		}
 		return true
 	})
-	if !schema && !unknown && !defines && namesSchemaType(owner) {
+	if !schema && !unknown && !defines && fallback {
 		r.e.Note(repair.JSONLDContext, "a @context that defines nothing, and a type of schema.org")
 		context.items, schema = append(context.items, value{kind: text, text: schemaContext.text}), true
 	}
@@ -138,7 +144,7 @@ func (r *reader) respellContext(owner, context *value) (schema bool) {
 func (r *reader) respellEntries(layer *value) (schema bool) {
 	layer.keep(func(m *value) bool {
 		if scoped := m.member("@context"); scoped != nil {
-			r.respellContext(m, scoped)
+			r.respellContext(scoped, false)
 		}
 		switch {
 		case m.kind != text:
@@ -184,7 +190,11 @@ func (r *reader) mendDefinitions(root *value) {
 		if strings.ContainsAny(name, ":/") { // its prefix is out of sight here
 			name = "term"
 		}
-		_, err := expand(map[string]any{"@context": map[string]any{"@vocab": options.Base, name: generic(m)}}, options)
+		document := map[string]any{"@context": map[string]any{"@vocab": options.Base, name: generic(m)}}
+		if prepare(document) != nil {
+			return false
+		}
+		_, err := r.expand(document, options)
 		return err == nil
 	}
 	root.visit(func(v *value) {

@@ -52,7 +52,7 @@ func plain(v *value, room int) bool {
 		case "type":
 			ok = m.kind == text || allText(m) && v.member("@type") == nil
 		default:
-			ok = !strings.HasPrefix(m.key, "@") && (m.scalar() || plain(m, room))
+			ok = (v.kind == array || m.key != "" && m.key[0] != '@') && (m.scalar() || plain(m, room))
 		}
 		if !ok {
 			return false

@@ -10,12 +10,14 @@ import (
 )
 
 // respell mends what the standard would read without an error, but not as it
-// was meant. schema tells that bare names are schema.org's.
-func (r *reader) respell(v *value, schema bool) {
+// was meant. top tells that v is a top-level object, and schema that bare names
+// are schema.org's.
+func (r *reader) respell(v *value, top, schema bool) {
 	if v.kind == object {
 		r.respellKeys(v)
 		if context := v.member("@context"); context != nil {
-			schema = r.respellContext(v, context) || schema
+			fallback := (top || schema && context.kind == null) && namesSchemaType(v)
+			schema = r.respellContext(context, fallback) || schema
 			if definesJSON(context) {
 				return // what follows may be a literal, and is not ours to change
 			}
@@ -29,8 +31,11 @@ func (r *reader) respell(v *value, schema bool) {
 		case m.key == "@id" && m.kind == text && isJunkID(m.text):
 			r.e.Note(repair.JSONLDID, m.brief())
 			return false
+		case m.key == "@list" || m.key == "@set":
+			r.respell(m, false, schema)
+			r.mendValue(m, schema) // json-gold swallows an error here, and every item with it
 		case !m.scalar():
-			r.respell(m, schema)
+			r.respell(m, false, schema)
 		}
 		return true
 	})

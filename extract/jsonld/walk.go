@@ -39,21 +39,37 @@ func isNode(item map[string]any) bool {
 }
 
 func (w walker) name(node map[string]any) ntriples.Term {
-	if id, ok := node["@id"].(string); ok {
+	if id, ok := idOf(node); ok {
 		return w.resource(id)
 	}
 	return w.e.Blank()
 }
 
+func idOf(node map[string]any) (string, bool) {
+	for _, item := range items(node[nestProperty]) {
+		nested, _ := item.(map[string]any)
+		if id, ok := idOf(nested); ok {
+			return id, true
+		}
+	}
+	id, ok := node["@id"].(string)
+	return id, ok
+}
+
 func (w walker) describe(node map[string]any, subject, graph ntriples.Term) {
 	for _, item := range items(node["@type"]) {
-		if name, ok := item.(string); ok && w.e.Err() == nil {
+		if name, ok := item.(string); ok && name != nullProperty && w.e.Err() == nil {
 			w.emitType(subject, name, graph)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(node)) {
-		if strings.Contains(key, ":") {
-			for _, item := range items(node[key]) {
+		if key == nullProperty || !strings.Contains(key, ":") {
+			continue
+		}
+		for _, item := range items(node[key]) {
+			if nested, ok := item.(map[string]any); ok && key == nestProperty {
+				w.describe(nested, subject, graph)
+			} else {
 				w.object(subject, w.property(key), item, graph)
 			}
 		}
