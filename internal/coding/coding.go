@@ -35,6 +35,9 @@ func (e *Error) Unwrap() error { return e.Err }
 // Reader gives a decoded body. It unpacks gzip wherever the bytes start with its signature,
 // announced or not, and takes a body that is announced as gzip but lacks it as plain.
 type Reader struct {
+	// Admit, if set, is called once before any memory is spent on unpacking. Its error ends the body.
+	Admit func() error
+
 	top     *peeker
 	codings []string // as announced
 	layers  []*layer
@@ -108,6 +111,12 @@ func (r *Reader) start() {
 		if len(r.layers) == maxLayers {
 			r.top = &peeker{err: &Error{fmt.Errorf("the body is compressed more than %d times", maxLayers)}}
 			return
+		}
+		if r.Admit != nil && len(r.layers) == 0 {
+			if err := r.Admit(); err != nil {
+				r.top = &peeker{err: err}
+				return
+			}
 		}
 		deflated = deflated && gzipped
 		l := layers.Get().(*layer)

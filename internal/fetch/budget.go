@@ -19,6 +19,8 @@ const (
 	maxClass = 24 // larger ones are neither rounded up nor pooled
 	// A server's word on its body's length is worth no more memory than this in advance.
 	maxAdvance = 1 << 20
+	// Each decompressor takes about 80 KB, and on a saturated line every site is in mid-body.
+	maxUnpacking = 1024
 )
 
 var buffers [maxClass + 1]sync.Pool // of *[]byte
@@ -28,18 +30,22 @@ var buffers [maxClass + 1]sync.Pool // of *[]byte
 // A body that is still arriving never waits for memory, and all such bodies together get at most
 // half of it: one that cannot grow goes on into a temporary file. Only a whole body waits, once,
 // holding neither memory nor a socket. What it waits for is held by other whole bodies, so stalled
-// sites can delay nobody.
+// sites cannot keep memory from others.
 type budget struct {
-	size     int64
-	memory   *semaphore.Weighted
-	arriving atomic.Int64
-	turnover atomic.Int64  // counts the whole bodies released
-	patience time.Duration // see wait
-	spill    *spill.File
+	size      int64
+	memory    *semaphore.Weighted
+	arriving  atomic.Int64
+	turnover  atomic.Int64  // counts the whole bodies released
+	patience  time.Duration // see wait
+	spill     *spill.File
+	unpacking chan struct{} // one for each body that has a decompressor
 }
 
 func newBudget(size int64, dir string) *budget {
-	return &budget{size: size, memory: semaphore.NewWeighted(size), patience: 5 * time.Second, spill: spill.New(dir)}
+	return &budget{
+		size: size, memory: semaphore.NewWeighted(size), patience: 5 * time.Second,
+		spill: spill.New(dir), unpacking: make(chan struct{}, maxUnpacking),
+	}
 }
 
 // Buffer is a whole body in pooled memory.

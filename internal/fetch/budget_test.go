@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -82,6 +83,32 @@ func TestKeptBodiesCannotDeadlock(t *testing.T) {
 		}
 		defer buf.Release()
 	}
+}
+
+func TestDecompressorsAreBounded(t *testing.T) {
+	req := request(serve(t, always(response(200, "", gz("hello")))).url())
+	c := newClient(t, Options{})
+	c.budget.unpacking = make(chan struct{}, 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	start := func() *Response {
+		r, err := c.Get(ctx, req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r
+	}
+	first, second := start(), start()
+	if head, err := first.Peek(1); string(head) != "h" {
+		t.Errorf("got %q, %v", head, err)
+	}
+	wantHello(t, c, request(serve(t, always(hello)).url())) // a plain body needs none
+	time.AfterFunc(50*time.Millisecond, cancel)
+	if _, err := second.ReadAll(pageLimit); kindOf(err) != Canceled {
+		t.Errorf("the second body did not wait: %v", err)
+	}
+	first.Close()
+	wantHello(t, c, req)
 }
 
 func TestOurDiskIsNotTheShopsFault(t *testing.T) {

@@ -33,6 +33,7 @@ type Response struct {
 	body       *coding.Reader
 	budget     *budget
 	consumed   int64
+	unpacking  bool // it holds a place in budget.unpacking
 }
 
 func (r *Response) roundTrip(req Request, rt route) error {
@@ -60,7 +61,18 @@ func (r *Response) roundTrip(req Request, rt route) error {
 	r.Status, r.Header, r.head, r.Location = h.Status, h.Header, h.Raw, h.Header.Get("Location")
 	r.ContentLength = r.wire.remaining
 	r.body = coding.NewReader(r.wire, h.Header["Content-Encoding"])
+	r.body.Admit = r.awaitDecompressor
 	return nil
+}
+
+func (r *Response) awaitDecompressor() error {
+	select {
+	case r.budget.unpacking <- struct{}{}:
+		r.unpacking = true
+		return nil
+	case <-r.wire.ctx.Done():
+		return classify(r.wire.ctx, nil, Canceled, true)
+	}
 }
 
 // Read reads the decoded body. An error is io.EOF or an [*Error].
@@ -130,7 +142,7 @@ func (r *Response) ReadAll(limit int64) (*Buffer, error) {
 	} else if expect -= r.consumed; expect > limit {
 		return nil, &TooLargeError{limit}
 	}
-	buf, err := r.budget.read(r.wire.ctx, r.Limit(limit), min(expect, limit), r.wire.close)
+	buf, err := r.budget.read(r.wire.ctx, r.Limit(limit), min(expect, limit), func() { r.Close() })
 	if _, tooLarge := errors.AsType[*TooLargeError](err); err != nil && !tooLarge {
 		return nil, classify(r.wire.ctx, err, Local, true)
 	}
@@ -150,5 +162,9 @@ func (r *Response) Exchange() httpmsg.Exchange {
 func (r *Response) Close() error {
 	r.wire.close()
 	r.body.Release(errClosed)
+	if r.unpacking {
+		r.unpacking = false
+		<-r.budget.unpacking
+	}
 	return nil
 }
