@@ -1,0 +1,61 @@
+package courier
+
+import (
+	"context"
+	"sync"
+
+	"github.com/grcrawler/grcrawler/internal/gate"
+	"github.com/grcrawler/grcrawler/internal/store"
+)
+
+// Library holds the robots.txt files that have been read, for all couriers of
+// a process. The zero value holds them in memory.
+type Library struct {
+	// reading lets one courier at a time fetch an origin's file.
+	reading gate.Locks[string]
+
+	mu    sync.Mutex
+	store *store.Store
+	files map[string]*store.Robots
+}
+
+// KeepIn moves the files to a store, which holds them from now on.
+func (l *Library) KeepIn(ctx context.Context, st *store.Store) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for origin, file := range l.files {
+		if err := st.SaveRobots(ctx, file); err != nil {
+			return err
+		}
+		delete(l.files, origin)
+	}
+	l.store = st
+	return nil
+}
+
+// Latest returns what an origin last answered, or nil.
+func (l *Library) Latest(ctx context.Context, origin string) (*store.Robots, error) {
+	l.mu.Lock()
+	st, file := l.store, l.files[origin]
+	l.mu.Unlock()
+	if st == nil {
+		return file, nil
+	}
+	return st.LatestRobots(ctx, origin)
+}
+
+func (l *Library) save(ctx context.Context, file *store.Robots) error {
+	l.mu.Lock()
+	st := l.store
+	if st == nil {
+		if l.files == nil {
+			l.files = map[string]*store.Robots{}
+		}
+		l.files[file.Origin] = file
+	}
+	l.mu.Unlock()
+	if st == nil {
+		return nil
+	}
+	return st.SaveRobots(ctx, file)
+}
