@@ -41,6 +41,7 @@ const (
 	FlagFollow              // its links are followed
 	FlagGuess               // a sitemap that nobody named
 	FlagRetry               // failed for a cause that may pass
+	FlagExpand              // is queued only for its stored links
 )
 
 // Entry is an address that a site has led to: first a place in the frontier,

@@ -60,6 +60,9 @@ func (s *Store) Flagged(ctx context.Context, site int64, flag Flags) iter.Seq2[*
 // Change is one step of a site's crawl.
 type Change struct {
 	Site *Site
+	// Unqueue, if set, first empties the site's queue. It is the reason given
+	// to each address that was never visited.
+	Unqueue string
 	// Entries are new or changed; none may stand twice.
 	Entries []*Entry
 	// Contents replace or add to what is stored for entries.
@@ -74,6 +77,12 @@ func (s *Store) Commit(ctx context.Context, lease Lease, c Change) error {
 	return s.db.write(ctx, func(q querier) error {
 		if _, err := checkLease(ctx, q, lease); err != nil {
 			return err
+		}
+		if c.Unqueue != "" {
+			if _, err := q.exec(ctx, `UPDATE entries SET state = CASE WHEN visit IS NULL THEN 2 ELSE 1 END,
+				reason = CASE WHEN visit IS NULL THEN ? ELSE reason END WHERE site = ? AND state = 0`, c.Unqueue, c.Site.ID); err != nil {
+				return err
+			}
 		}
 		if err := saveEntries(ctx, q, c.Entries); err != nil {
 			return err

@@ -35,7 +35,7 @@ type Site struct {
 	// CrawledAt is the time of the last commit; zero if there was none.
 	CrawledAt time.Time `json:"-"`
 
-	// Root is the first seed's origin with "/". It never changes.
+	// Root is the first seed's origin with "/". Once a page is stored, it never changes.
 	Root string `json:"root"`
 	// Reason says why the site stopped early or gave no triples, as one of
 	// the names in package reason; Detail says so in words.
@@ -90,16 +90,22 @@ type Progress struct {
 	OpenedAt time.Time `json:"opened_at,omitzero"`
 	// FreshAfter refuses any copy of robots.txt that is older.
 	FreshAfter time.Time `json:"fresh_after,omitzero"`
-	// These count this round's seeds settled, seeds refused, seeds that were
-	// no sitemap, sitemaps read, pages that they listed, pages tried, and
-	// pages with product data.
-	Seeds        int64 `json:"seeds,omitzero"`
-	SeedsRefused int64 `json:"seeds_refused,omitzero"`
-	PageSeeds    int64 `json:"page_seeds,omitzero"`
-	Sitemaps     int64 `json:"sitemaps,omitzero"`
-	Listed       int64 `json:"listed,omitzero"`
-	Tried        int64 `json:"tried,omitzero"`
-	Products     int64 `json:"products,omitzero"`
+	// These count this round's seeds that were neither refused nor sitemaps,
+	// seeds whose links can be followed, sitemaps read, pages that they listed,
+	// pages tried, and pages with product data.
+	PageSeeds int64 `json:"page_seeds,omitzero"`
+	Starts    int64 `json:"starts,omitzero"`
+	Sitemaps  int64 `json:"sitemaps,omitzero"`
+	Listed    int64 `json:"listed,omitzero"`
+	Tried     int64 `json:"tried,omitzero"`
+	Products  int64 `json:"products,omitzero"`
+	// Refused is set if robots.txt, or the want of one, forbade every seed.
+	Refused bool `json:"refused,omitzero"`
+	// Deferred is set if a part of the site is left for the next run.
+	Deferred bool `json:"deferred,omitzero"`
+	// Focus is what has been learnt about the site's addresses. It is stored
+	// only between turns.
+	Focus []byte `json:"focus,omitzero"`
 	// Failures counts the latest addresses that failed one after another, and
 	// FailingSince is when the first of them was tried.
 	Failures     int       `json:"failures,omitzero"`
