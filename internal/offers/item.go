@@ -42,6 +42,8 @@ type offer struct {
 	origin                          origin
 	// variant is set if the facts are those of a product of its own.
 	variant bool
+	// summary is set for an aggregate of offers.
+	summary bool
 	// foreign is set if another part of the dump gives this offer's row.
 	foreign bool
 }
@@ -53,6 +55,12 @@ func (o *offer) fill(other offer) {
 	o.availability = cmp.Or(o.availability, other.availability)
 	o.seller, o.sellerIRI = cmp.Or(o.seller, other.seller), cmp.Or(o.sellerIRI, other.sellerIRI)
 	o.origin |= other.origin
+}
+
+// shared is what a summary says of each of its offers: not their price.
+func (o offer) shared() offer {
+	o.facts, o.money = facts{condition: o.condition}, money{currency: o.currency, vat: o.vat, validThrough: o.validThrough}
+	return o
 }
 
 // item is a product with its offers. It has at least one, which is blank for a
@@ -70,6 +78,8 @@ type item struct {
 	// in a list or recommended by another, and mention if it is only named by
 	// a review, or is an offer of nothing at no price.
 	declared, related, mention bool
+	// unoffered is set for a product with no offer, orphan for an offer of nothing.
+	unoffered, orphan bool
 }
 
 // source is one description of a page: a syntax, or its Open Graph tags.

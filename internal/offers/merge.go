@@ -29,7 +29,7 @@ func (pg *page) merge(items []*item) (merged []*item) {
 	search:
 		for _, key := range keys {
 			for _, rival := range byKey[key] {
-				if rival.same(it, key, joined[rival][it.source]) {
+				if rival.same(it, key, joined[rival][it.source] && (rival.origin&it.origin).vocabularies() != "") {
 					into = rival
 					break search
 				}
@@ -81,13 +81,14 @@ func (it *item) keys() (keys []string) {
 }
 
 // same reports whether two items that share a key are one product. again tells
-// that other's source has described it before: within one source, a second
+// that other's source has described it before, in the same vocabulary: there a second
 // description is another product unless it adds nothing but facts.
 func (it *item) same(other *item, key string, again bool) bool {
 	if key[0] == 'i' {
 		return !again
 	}
-	if again && (it.priced() && other.priced() || it.related != other.related || differ(fold(it.name), fold(other.name)) && key[0] != 'g') {
+	repeated := key[0] != 'n' && len(it.offers) == len(other.offers) && it.offers[0].samePrice(other.offers[0].money) && it.source != fromDump
+	if again && (it.priced() && other.priced() && !repeated || it.related != other.related || differ(fold(it.name), fold(other.name)) && key[0] != 'g') {
 		return false
 	}
 	if key[0] == 'g' || len(it.offers) > 1 || len(other.offers) > 1 {

@@ -29,12 +29,12 @@ func (m *money) fill(other money) {
 		return
 	}
 	if m.currency == "" && other.currency != "" {
-		if m.currency = other.currency; m.price == "" {
-			m.price, m.max, _ = price.ParseRange(m.raw, price.Hint{Currency: m.currency})
+		if m.currency = other.currency; m.price == "" && m.raw != "" {
+			m.parse(false)
 		}
 	}
 	if m.yieldsTo(other) {
-		m.price, m.max, m.raw = other.price, other.max, other.raw
+		m.price, m.max, m.raw = other.price, cmp.Or(other.max, m.max), other.raw
 	}
 	if other.price == "" || m.price.Cmp(other.price) == 0 {
 		m.vat = cmp.Or(m.vat, other.vat)
@@ -68,8 +68,16 @@ func amount(t ntriples.Term, currency string) money {
 	m.currency = cmp.Or(currency, price.CurrencyIn(m.raw))
 	vocabulary, datatype := graph.Split(t.Datatype)
 	numeric := vocabulary == graph.XSD && datatype != "string" || vocabulary == graph.Schema && datatype != "Text"
-	m.price, m.max, _ = price.ParseRange(m.raw, price.Hint{Currency: m.currency, Numeric: numeric})
+	m.parse(numeric)
 	return m
+}
+
+// parse sets price and max from raw, or leaves them empty.
+func (m *money) parse(numeric bool) {
+	hint := price.Hint{Currency: m.currency, Numeric: numeric}
+	if m.price, m.max, _ = price.ParseRange(m.raw, hint); m.price == "" {
+		m.price, _ = price.Reduction(m.raw, hint)
+	}
 }
 
 // better reports whether a says more than b: a number beats a zero, which
@@ -186,7 +194,7 @@ func (r *reader) roleOf(n *graph.Node) role {
 func (r *reader) money(n *graph.Node) money {
 	m := r.statedMoney(n)
 	var specs []spec
-	for e := range n.Edges(specsOf...) {
+	for _, e := range specEdges(n) {
 		if to := r.described(e.To); to != nil {
 			if s := r.spec(to, m.currency); s.role != roleCharge {
 				specs = append(specs, s)
@@ -215,6 +223,17 @@ func (r *reader) money(n *graph.Node) money {
 		}
 	}
 	return m
+}
+
+// specEdges returns the links to an offer's price specifications. Where an
+// XHTML page is read as HTML, a <span/> stays open and they end up on the
+// quantity that precedes them.
+func specEdges(n *graph.Node) []*graph.Edge {
+	edges := slices.Collect(n.Edges(specsOf...))
+	if quantity := n.First(bundled...); len(edges) == 0 && quantity != nil && quantity.To != nil && len(quantity.To.In) == 1 {
+		return slices.Collect(quantity.To.Edges(specsOf...))
+	}
+	return edges
 }
 
 // cheaperPlain orders prices that hold alike by amount. Restricted ones keep

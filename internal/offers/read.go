@@ -35,7 +35,39 @@ func (r *reader) items() (items []*item) {
 		}
 	}
 	slices.SortStableFunc(items, func(a, b *item) int { return a.position - b.position })
-	return items
+	if sourceOf(r.syntax) == fromDump {
+		return items
+	}
+	return adopt(items)
+}
+
+// adopt gives offers of nothing to the product without offers that precedes
+// them, or is the only one: shops forget to link the two.
+func adopt(items []*item) []*item {
+	var parent *item
+	if products := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.orphan || it.mention }); len(products) == 1 && products[0].unoffered {
+		parent = products[0]
+	}
+	return slices.DeleteFunc(items, func(it *item) bool {
+		switch {
+		case it.mention && !it.orphan:
+		case it.unoffered:
+			parent = it
+		case it == parent:
+		case !it.orphan:
+			parent = nil
+		case parent != nil:
+			if parent.unoffered {
+				for i := range it.offers {
+					it.offers[i].fill(parent.offers[0])
+				}
+				parent.offers, parent.unoffered = nil, false
+			}
+			parent.offers = append(parent.offers, it.offers...)
+			return true
+		}
+		return false
+	})
 }
 
 func linked(n *graph.Node, properties ...graph.Name) bool {
@@ -55,7 +87,7 @@ func isOffer(n *graph.Node) bool {
 	case n.Is(productClasses...):
 		return false
 	}
-	return linked(n, offersOf...) || linked(n, sells...) || n.Has("gr:includes", "gr:includesobject", "gr:haspricespecification")
+	return linked(n, offersOf...) || linked(n, sells...) || !linked(n, bundled...) && n.Has("gr:includes", "gr:includesobject", "gr:haspricespecification")
 }
 
 // isProduct also takes in whatever has offers, such as a book or an event.
@@ -69,7 +101,7 @@ func isProduct(n *graph.Node) bool {
 		return false
 	}
 	return n.Has(offersOf...) || linked(n, offered...) || linked(n, goodOf...) ||
-		len(n.Types) == 0 && len(n.In) == 0 && n.Has("schema:price", "v:price")
+		n.Has("schema:price", "v:price") && !n.Is(specClasses...) && !n.Is(chargeClasses...) && (len(n.In) == 0 || linked(n, relatedTo...) || linked(n, "schema:mainentity"))
 }
 
 // isVariant reports whether a group gives the node's rows.
@@ -139,7 +171,7 @@ func (r *reader) product(n *graph.Node) *item {
 	if elsewhere || linked(n, modelOf...) || it.name == "" && !it.identified() {
 		return nil
 	}
-	it.offers = []offer{r.bare(n)}
+	it.offers, it.unoffered = []offer{r.bare(n)}, true
 	it.mention = linked(n, "schema:itemreviewed", "v:itemreviewed") && !it.identified()
 	return it
 }
@@ -204,6 +236,10 @@ func (r *reader) offersOf(n *graph.Node) (offers []offer, elsewhere bool) {
 			offers = append(offers, r.expand(o, 0)...)
 		}
 	}
+	offers = dropSummary(offers)
+	if len(offers) > 1 {
+		bare = bare.shared()
+	}
 	for i := range offers {
 		offers[i].fill(bare)
 	}
@@ -211,6 +247,25 @@ func (r *reader) offersOf(n *graph.Node) (offers []offer, elsewhere bool) {
 		offers = append(offers, bare)
 	}
 	return offers, elsewhere
+}
+
+// dropSummary removes an aggregate that stands beside offers that it sums up.
+func dropSummary(offers []offer) []offer {
+	i := slices.IndexFunc(offers, func(o offer) bool { return o.summary })
+	if i < 0 {
+		return offers
+	}
+	sum := offers[i]
+	if !slices.ContainsFunc(offers, func(o offer) bool {
+		return !o.summary && o.price != "" && (sum.raw == "" || o.samePrice(sum.money))
+	}) {
+		return offers
+	}
+	offers = slices.Delete(offers, i, i+1)
+	for i := range offers {
+		offers[i].fill(sum.shared())
+	}
+	return offers
 }
 
 // isBundle reports whether an offer includes several products.
@@ -238,6 +293,12 @@ func (r *reader) loneOffer(n *graph.Node) *item {
 	}
 	if it.name == "" && r.isBundle(n) {
 		it.name = r.bundleName(n)
+	}
+	it.orphan = it.name == "" && !n.Has(offered...) && !n.Has(bundled...)
+	for e := range n.Incoming(offersOf...) {
+		if it.orphan && e.From.Is("schema:webpage", "schema:itempage") {
+			it.fill(r.facts(e.From, maxNesting))
+		}
 	}
 	it.mention = !it.priced() && !it.identified() && !n.Is("gr:offering")
 	if it.mention && it.name == "" && it.offers[0].availability == "" {
@@ -281,11 +342,8 @@ func (r *reader) expand(n *graph.Node, depth int) (offers []offer) {
 		}
 		return []offer{outer}
 	}
-	// A summary's range is no single offer's price.
-	outer.money = money{currency: outer.currency, vat: outer.vat, validThrough: outer.validThrough}
-	outer.facts = facts{condition: outer.condition}
 	for i := range offers {
-		offers[i].fill(outer)
+		offers[i].fill(outer.shared())
 	}
 	return offers
 }
@@ -294,7 +352,7 @@ func (r *reader) offer(n *graph.Node) offer {
 	return remember(r.terms, n, func() offer {
 		o := offer{
 			facts: r.facts(n, maxNesting), money: r.money(n), availability: r.availability(n),
-			iri: iriOf(n), origin: r.originOf(n), foreign: r.foreign(n),
+			iri: iriOf(n), origin: r.originOf(n), foreign: r.foreign(n), summary: n.Is(summaryClasses...),
 		}
 		o.name = cmp.Or(o.name, r.text(n, offered))
 		seller := func(agent *graph.Node) {

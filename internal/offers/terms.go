@@ -39,6 +39,7 @@ var (
 		"schema:isrelatedto", "schema:issimilarto", "schema:isaccessoryorsparepartfor", "schema:isconsumablefor", "schema:addon",
 		"gr:issimilarto", "gr:isaccessoryorsparepartfor", "gr:isconsumablefor", "gr:addon", "schema:itemlistelement", "schema:item",
 	}
+	summaryClasses = names{"schema:aggregateoffer", "v:offer-aggregate", "v:offeraggregate"}
 	// holderClasses have offers without being what is offered.
 	holderClasses = names{
 		"schema:webpage", "schema:itempage", "schema:collectionpage", "schema:website", "schema:searchresultspage", "schema:itemlist",
@@ -78,6 +79,7 @@ var (
 	specsOf        = names{"schema:pricespecification", "gr:haspricespecification"}
 	priceTypeOf    = names{"schema:pricetype", "gr:pricetype"}
 	quantityOf     = names{"schema:eligiblequantity", "gr:haseligiblequantity"}
+	specClasses    = names{"schema:pricespecification", "schema:unitpricespecification", "schema:compoundpricespecification", "schema:demand"}
 	chargeClasses  = names{
 		"schema:deliverychargespecification", "schema:paymentchargespecification", "schema:offershippingdetails", "schema:shippingratesettings",
 		"gr:deliverychargespecification", "gr:paymentchargespecification",

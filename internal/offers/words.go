@@ -16,7 +16,7 @@ const maxText = 2000
 var entity = regexp.MustCompile(`&(#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]+);`)
 
 // clean puts a text on one line, and reads the character references that
-// templates leave in JSON-LD.
+// templates leave in JSON-LD. Private-use characters are a font's icons.
 func clean(text string) string {
 	if text = strings.TrimSpace(text); len(text) > 16*maxText {
 		text = text[:16*maxText]
@@ -24,7 +24,7 @@ func clean(text string) string {
 	if strings.Contains(text, "&") {
 		text = entity.ReplaceAllStringFunc(text, html.UnescapeString)
 	}
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Co, r) }), " ")
 	return strings.ToValidUTF8(text[:min(len(text), maxText)], "")
 }
 

@@ -79,6 +79,32 @@ func ParseRange(text string, hint Hint) (low, high Decimal, err error) {
 	return low, "", nil
 }
 
+// Reduction reads two amounts of one currency with no word about them, as in
+// "$25 $19". That is what remains of a price beside the one struck out, in
+// either order, so it returns the lower.
+func Reduction(text string, hint Hint) (Decimal, bool) {
+	if text = normalise(text); len(text) > MaxText {
+		return "", false
+	}
+	found, marks := scan(text), strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("0123456789.,' ", r) })
+	if len(found) != 2 || len(marks) != 2 || marks[0] != marks[1] {
+		return "", false
+	}
+	if _, money := sign(marks[0]); !money || strings.IndexFunc(marks[0], func(r rune) bool { return !inWord(r) }) >= 0 {
+		return "", false
+	}
+	hint.Currency = cmp.Or(hint.Currency, CurrencyIn(text))
+	a, errA := found[0].value(hint)
+	b, errB := found[1].value(hint)
+	if errA != nil || errB != nil || a.IsZero() || b.IsZero() {
+		return "", false
+	}
+	if b.Cmp(a) < 0 {
+		a = b
+	}
+	return a, true
+}
+
 // mayGroup reports whether the point in a plain number could mark thousands.
 func mayGroup(s string) bool {
 	whole, fraction, _ := strings.Cut(s, ".")
