@@ -26,20 +26,25 @@ type Site struct {
 // ForSite returns the settings in force for a site (its host less "www.", with
 // any port that is not the default), and its include and exclude patterns.
 func (c Config) ForSite(site string) (Config, Matcher) {
-	s, found := c.Sites[site]
-	if !found {
-		for host, other := range c.Sites {
-			if u, err := parseHost(host); err == nil && weburl.Site(u) == site {
-				s = other
-				break
-			}
-		}
-	}
+	s := SiteOf(c, site)
 	replace(&c.Delay, s.Delay)
 	replace(&c.Depth, s.Depth)
 	replace(&c.Strategy, s.Strategy)
 	replace(&c.MaxPages, s.MaxPages)
 	return c, Matcher{compile(s.Include), compile(s.Exclude)}
+}
+
+// SiteOf returns the entry of c.Sites for a site, or the zero value.
+func SiteOf(c Config, site string) Site {
+	if s, found := c.Sites[site]; found {
+		return s
+	}
+	for host, s := range c.Sites {
+		if u, err := parseHost(host); err == nil && weburl.Site(u) == site {
+			return s
+		}
+	}
+	return Site{}
 }
 
 func replace[T any](p, with *T) {

@@ -86,6 +86,9 @@ func (s *Step) Explain() string {
 	return reason.Meaning(s.Reason) + ": " + s.Detail
 }
 
+// Cite quotes a decision's rule, with its line.
+func Cite(d politeness.Decision) string { return fmt.Sprintf("%q, line %d", d.Rule, d.Line) }
+
 // refuse notes a reason that stands before any rule of robots.txt.
 func (s *Step) refuse(name, detail string) {
 	s.Reason, s.Detail = name, detail
@@ -113,7 +116,7 @@ func (c *Courier) Decide(ctx context.Context, u *url.URL) (Step, *Rules, error) 
 	case !step.Decision.Allowed && rules.Unreachable():
 		step.Reason, step.Detail = reason.RobotsUnreachable, rules.Failure
 	case !step.Decision.Allowed:
-		step.Reason, step.Detail = reason.Disallowed, fmt.Sprintf("%q, line %d", step.Decision.Rule, step.Decision.Line)
+		step.Reason, step.Detail = reason.Disallowed, Cite(step.Decision)
 	case delay > c.Config.MaxDelay:
 		step.Reason, step.Detail = reason.DelayTooLong, fmt.Sprintf("it asks for %s", delay)
 	}

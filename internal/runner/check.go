@@ -1,0 +1,69 @@
+package runner
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/courier"
+	"github.com/grcrawler/grcrawler/internal/reason"
+	"github.com/grcrawler/grcrawler/internal/weburl"
+	"github.com/grcrawler/grcrawler/politeness"
+)
+
+// Verdict is the decision on one address, and what it rests on.
+type Verdict struct {
+	courier.Step
+	// Rules are nil if not even robots.txt could be asked for.
+	Rules *courier.Rules
+	// Robots is the text of robots.txt.
+	Robots []byte
+	// Pause is what a crawl would leave between two requests.
+	Pause time.Duration
+}
+
+// Check decides on an address. It requests only robots.txt.
+func (r *Runner) Check(ctx context.Context, seed Seed) (v Verdict, err error) {
+	err = r.ask(ctx, seed, time.Time{}, func(c *courier.Courier, u *url.URL) error {
+		if v, err = decide(ctx, c, u); err != nil || v.Rules == nil {
+			return err
+		}
+		file, err := r.library.Latest(ctx, v.Rules.Origin)
+		if file != nil {
+			v.Robots = file.Body
+		}
+		return err
+	})
+	return v, err
+}
+
+func decide(ctx context.Context, c *courier.Courier, u *url.URL) (v Verdict, err error) {
+	v.Step, v.Rules, err = c.Decide(ctx, u)
+	v.Pause = v.Rules.Pause(c.Config)
+	return v, err
+}
+
+func (r *Runner) settingsFor(u *url.URL) config.Config {
+	c, _ := r.config.ForSite(weburl.Site(u))
+	return c
+}
+
+// RefusalError says that robots.txt, or the want of one, kept us from an address.
+type RefusalError struct {
+	URL string
+	// Decision has the reason, and for a rule also its line and group.
+	Decision politeness.Decision
+	// Detail may say more, such as why robots.txt could not be read.
+	Detail string
+}
+
+func (e *RefusalError) Error() string { return e.URL + ": " + e.explain() }
+
+func (e *RefusalError) explain() string {
+	step := courier.Step{Reason: string(e.Decision.Reason), Detail: e.Detail}
+	if e.Detail == "" && step.Reason == reason.Disallowed {
+		step.Detail = courier.Cite(e.Decision)
+	}
+	return step.Explain()
+}
