@@ -1,0 +1,132 @@
+// Package crawl is grcrawler as a library: it checks addresses against
+// robots.txt, shows the rules that a crawl would follow, and crawls.
+//
+// It keeps the same rules, and the same crawl directory, as the grcrawler
+// command, whose other commands then work on the result.
+package crawl
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/report"
+	"github.com/grcrawler/grcrawler/internal/runner"
+	"github.com/grcrawler/grcrawler/politeness"
+	"github.com/grcrawler/grcrawler/seeds"
+)
+
+// Config has a field for each key of the config file, which
+// docs/configuration.md describes: Dir, Operator, InfoURL, Delay, Depth,
+// MaxPages, Approved and so on. Start from DefaultConfig or LoadConfig. The
+// Report and Explain fields are for the command alone.
+type Config = config.Config
+
+// SiteConfig is an entry of Config.Sites: Delay, Depth, Strategy and MaxPages,
+// where nil keeps the general value, and the patterns Include and Exclude.
+type SiteConfig = config.Site
+
+// DefaultConfig returns the settings that hold when nothing is said.
+func DefaultConfig() Config { return config.Default() }
+
+// LoadConfig reads a config file over the defaults.
+func LoadConfig(path string) (Config, error) { return config.Load(path) }
+
+// RefusalError says that robots.txt, or the want of one, kept the crawler from
+// an address. Its fields are URL, Decision (a politeness.Decision) and Detail.
+type RefusalError = runner.RefusalError
+
+// Preflight is what `grcrawler preflight --json` prints: a Fingerprint, which
+// Config.Approved takes, and Sites.
+type Preflight = runner.Preflight
+
+// PreflightSite is an entry of Preflight.Sites, with the fields Site, URL,
+// Decision, Fingerprint, Group, Rules, Delay, Scope and UserAgent among others.
+type PreflightSite = runner.PreflightSite
+
+// Crawler holds connections, pauses and robots.txt files. Its methods may be
+// called at the same time, and keep each site's pace among them. Every address
+// given to them counts as the operator's own, and so may be a private one.
+type Crawler struct {
+	runner   *runner.Runner
+	approval *runner.Approval
+	dir      string
+}
+
+// New checks the settings and returns a Crawler, which must be closed.
+func New(c Config) (*Crawler, error) {
+	approval, err := runner.ReadApproval(c.Approved)
+	if err != nil {
+		return nil, err
+	}
+	r, err := runner.New(c, runner.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return &Crawler{r, approval, c.Dir}, nil
+}
+
+// Close ends the connections and closes the store. No other call may be under way.
+func (c *Crawler) Close() error { return c.runner.Close() }
+
+// Check says whether an address may be fetched. It requests only robots.txt. A
+// refusal is a decision here, not an error.
+func (c *Crawler) Check(ctx context.Context, address string) (politeness.Decision, error) {
+	v, err := c.check(ctx, address)
+	return v.Decision, err
+}
+
+// CrawlDelay returns the pause that a crawl leaves between requests to an
+// address's site: its Crawl-delay, else Config.Delay, but at least the minimum.
+// The decision from Check has the Crawl-delay as the site wrote it.
+func (c *Crawler) CrawlDelay(ctx context.Context, address string) (time.Duration, error) {
+	v, err := c.check(ctx, address)
+	return v.Pause, err
+}
+
+func (c *Crawler) check(ctx context.Context, address string) (runner.Verdict, error) {
+	list, err := parse([]string{address})
+	if err != nil {
+		return runner.Verdict{}, err
+	}
+	return c.runner.Check(ctx, list[0])
+}
+
+// ForgetRobots has each robots.txt read again before its next use, where it
+// would else be kept for 24 hours. A crawl under way keeps its copies.
+func (c *Crawler) ForgetRobots() { c.runner.ForgetRobots() }
+
+// Preflight reads the robots.txt of each seed's origin afresh, and nothing else.
+func (c *Crawler) Preflight(ctx context.Context, seeds ...string) (*Preflight, error) {
+	list, err := parse(seeds)
+	if err != nil {
+		return nil, err
+	}
+	return c.runner.Preflight(ctx, list)
+}
+
+// WriteReport writes what `grcrawler report --json` prints.
+func (c *Crawler) WriteReport(ctx context.Context, w io.Writer) error {
+	st, err := c.runner.Store(ctx)
+	if err != nil {
+		return err
+	}
+	return report.WriteJSON(ctx, w, st)
+}
+
+func parse(addresses []string) ([]runner.Seed, error) {
+	parsed := make([]seeds.Seed, len(addresses))
+	for i, address := range addresses {
+		var err error
+		if parsed[i], err = seeds.Parse(address); err != nil {
+			return nil, fmt.Errorf("%q: %w", address, err)
+		}
+	}
+	var list []runner.Seed
+	for _, seed := range seeds.Merge(parsed) {
+		list = append(list, runner.Seed{Seed: seed, Own: true})
+	}
+	return list, nil
+}
