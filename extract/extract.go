@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/grcrawler/grcrawler/internal/emit"
 	"github.com/grcrawler/grcrawler/internal/iri"
@@ -75,22 +74,37 @@ func Stream(source io.Reader, o Options, sink ntriples.Sink) ([]Repair, error) {
 }
 
 func (r *run) markup(body []byte, f format) error {
-	var doc *markup.Document
-	var err error
-	if f == formatHTML {
-		doc, err = markup.ParseHTML(body, r.parsing())
-	} else {
-		doc, err = markup.ParseXML(body, r.parsing())
+	parse := markup.ParseHTML
+	switch f {
+	case formatXHTML:
+		parse = markup.ParseXHTML
+	case formatXML:
+		parse = markup.ParseXML
 	}
+	doc, err := parse(body, r.parsing())
 	if err != nil {
 		return err
 	}
+	defer doc.Release()
 	r.result.HTML = f != formatXML
 	if doc.HasBase {
 		r.result.Base = iri.Resolve(r.Base, iri.Clean(doc.BaseHref))
 	}
-	r.result.read(doc.Root, r.Options)
-	return r.embedded(doc)
+	if err := r.embedded(doc); err != nil {
+		return err
+	}
+	if err := doc.Err(); err != nil || !r.result.HTML || !r.Page && !r.Links && !r.Text {
+		return err
+	}
+	if doc.XML {
+		// Titles, links and text come out the same from either parser.
+		if doc, err = markup.ParseHTML(body, markup.Options{Charset: r.parsing().Charset}); err != nil {
+			return err
+		}
+		defer doc.Release()
+	}
+	r.readPage(doc.Tree())
+	return nil
 }
 
 func (r *run) parsing() markup.Options {
@@ -147,21 +161,4 @@ func public(err error) error {
 		return &LimitError{limit.Name, int64(limit.Limit)}
 	}
 	return err
-}
-
-func (r *Result) read(n *markup.Node, o Options) {
-	switch href, ok := n.Attr("href"); {
-	case n.Name == "a" && ok && o.Links:
-		rel, _ := n.Attr("rel")
-		r.Links = append(r.Links, Link{Href: href, Nofollow: strings.Contains(rel, "nofollow")})
-	case n.Name == "title" && r.Title == "":
-		r.Title = n.Text()
-	case n.Name == "meta":
-		name, _ := n.Attr("name")
-		content, _ := n.Attr("content")
-		r.Metas = append(r.Metas, Meta{strings.ToLower(name), content})
-	}
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		r.read(c, o)
-	}
 }

@@ -1,9 +1,10 @@
 package markup
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/grcrawler/grcrawler/internal/repair"
+	"github.com/grcrawler/grcrawler/internal/markup/html5"
 )
 
 // Namespaces that HTML and XML give a meaning.
@@ -43,6 +44,8 @@ func (a Attr) Local() string { return localName(a.Name) }
 // Node is a node of a Document. Its strings never alias the input.
 type Node struct {
 	Type NodeType
+	// source is the element in document.tree that a pruned node stands for.
+	source html5.ID
 	// Name is an element's name as written, with its prefix, and in lower
 	// case in HTML; or the target of a processing instruction.
 	Name string
@@ -55,6 +58,8 @@ type Node struct {
 	Data string
 
 	Parent, FirstChild, NextSibling *Node
+
+	document *Document
 }
 
 // Local returns the name without its prefix.
@@ -72,12 +77,18 @@ func (n *Node) Attr(name string) (string, bool) {
 
 // Text returns all text within the node, as the DOM's textContent does.
 func (n *Node) Text() string {
+	if n.source != 0 {
+		return n.document.text(n.source)
+	}
 	var b strings.Builder
 	n.writeText(&b)
 	return b.String()
 }
 
 func (n *Node) writeText(b *strings.Builder) {
+	if n.document != nil && !n.document.budget.spend(nodeSteps+len(n.Data)) {
+		return
+	}
 	if n.Type == TextNode {
 		b.WriteString(n.Data)
 	}
@@ -88,72 +99,32 @@ func (n *Node) writeText(b *strings.Builder) {
 
 // Complete returns the element with nothing pruned within it: every
 // attribute, element, text and comment. Its Parent is that of n.
-func (n *Node) Complete() *Node { return n }
+func (n *Node) Complete() *Node {
+	if n.source == 0 {
+		return n
+	}
+	return n.document.complete(n.source, n.Parent, 1)
+}
 
 func localName(name string) string {
 	return name[strings.IndexByte(name, ':')+1:]
 }
 
-// Document is a parsed HTML or XML document.
-type Document struct {
-	// Root is the document element. The tree below it holds at least <head>,
-	// <body>, each element with an RDFa or Microdata attribute, each that an
-	// itemref names, and their ancestors. Nodes of other types may be absent.
-	// It is at most MaxDepth deep, so recursion is safe.
-	Root *Node
-	// XML tells that the XML parser read the document.
-	XML bool
-	// PublicID and SystemID are the identifiers in the DOCTYPE.
-	PublicID, SystemID string
-	// BaseHref is the unresolved href of the first <base> that has one.
-	BaseHref string
-	HasBase  bool
-	// Scripts are the JSON-LD script elements, in document order.
-	Scripts []Script
-}
+// attrSet finds repeated names, in linear time however many there are.
+type attrSet map[string]struct{}
 
-// Script is a <script type="application/ld+json">.
-type Script struct {
-	ID string
-	// Type is the type attribute as written.
-	Type string
-	Text string
-}
-
-// MaxDepth bounds the nesting of elements.
-const MaxDepth = 10_000
-
-func (d *Document) index(n *Node) {
-	if n.Type != ElementNode {
-		return
+// add tells whether name is new. If so, the caller must append it to attrs.
+func (s *attrSet) add(attrs []Attr, name string) bool {
+	if len(attrs) < 16 {
+		return !slices.ContainsFunc(attrs, func(a Attr) bool { return a.Name == name })
 	}
-	switch n.Local() {
-	case "base":
-		if !d.HasBase && n.Space == NSHTML {
-			d.BaseHref, d.HasBase = n.Attr("href")
-		}
-	case "script":
-		if t, _ := n.Attr("type"); isJSONLD(t) {
-			id, _ := n.Attr("id")
-			d.Scripts = append(d.Scripts, Script{ID: id, Type: t, Text: n.Text()})
+	if *s == nil {
+		*s = attrSet{}
+		for _, a := range attrs {
+			(*s)[a.Name] = struct{}{}
 		}
 	}
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		d.index(c)
-	}
-}
-
-func isJSONLD(mediaType string) bool {
-	essence, _, _ := strings.Cut(mediaType, ";")
-	return strings.EqualFold(strings.TrimSpace(essence), "application/ld+json")
-}
-
-// Options say how to read a document.
-type Options struct {
-	// Charset is the label that came with the document, if any.
-	Charset string
-	// Strict turns repairs off.
-	Strict bool
-	// Log receives the repairs. It may be nil.
-	Log *repair.Log
+	_, repeated := (*s)[name]
+	(*s)[name] = struct{}{}
+	return !repeated
 }
