@@ -83,6 +83,7 @@ func articleTemplate(markdown string) (string, error) {
 		"User-agent: grcrawler", "User-agent: {{.Crawler.Agent}}",
 		"<code>grcrawler</code>", "<code>{{.Crawler.Agent}}</code>",
 		"grcrawler/VERSION (+ADDRESS OF THE OPERATOR'S PAGE)", "{{.Crawler.UserAgent}}",
+		"name=&quot;grcrawler", "name=&quot;{{.Crawler.Agent}}",
 		"Crawl-delay: 30", "Crawl-delay: {{.Crawler.Slower}}",
 	).Replace(slot.ReplaceAllString(out.String(), `{{template "$1" .}}`)), nil
 }
@@ -91,7 +92,8 @@ func (p *pages) execute(name string, v view) ([]byte, error) {
 	v.Crawler = p.crawler
 	var page bytes.Buffer
 	err := p.templates.ExecuteTemplate(&page, name, v)
-	return page.Bytes(), err
+	// A plus is harmless in UTF-8, and the User-Agent should be found by a search of the source.
+	return bytes.ReplaceAll(page.Bytes(), []byte("&#43;"), []byte("+")), err
 }
 
 func (s *Server) render(w http.ResponseWriter, status int, name string, v view) {

@@ -22,7 +22,7 @@ func asLab(o *Options) {
 
 func TestPageDescribesThisCrawl(t *testing.T) {
 	s := start(t, asLab)
-	get(s.public+"/").want(t, 200, "E-Business Lab, Example University", `href="mailto:crawler@lab.example"`, "&#43;https://lab.example/crawler)",
+	get(s.public+"/").want(t, 200, "E-Business Lab, Example University", `href="mailto:crawler@lab.example"`, s.config.UserAgent(),
 		"192.0.2.0/28", "<strong>5 seconds</strong>", "about 83 minutes", "more than 5 minutes", "down to 1 second:", "sooner than 24 hours", "python-grcrawler", "we stay away").
 		lacks(t, "VERSION", "<!--", "operator's page", "registry.md", "also keeps")
 
@@ -33,7 +33,7 @@ func TestPageDescribesThisCrawl(t *testing.T) {
 	})
 	get(s.public+"/").want(t, 200, "User-agent: labbot\nDisallow: /\n", "<strong>40 seconds</strong>", "Crawl-delay: 80", "less than 40 seconds",
 		"more than 10 minutes", "7 days", "copy of each page", "carry on without it", "No contact address", "no fixed IP addresses").
-		lacks(t, "User-agent: grcrawler", "<code>grcrawler", "python-grcrawler", "5 seconds", "Run by")
+		lacks(t, "grcrawler", "5 seconds", "Run by")
 }
 
 // The rules that we tell owners to copy must do what we say, in the file and on the page.
@@ -53,6 +53,13 @@ func TestAdviceWorks(t *testing.T) {
 				t.Errorf("%s: %q does not give %+v", name, blocks[i], want)
 			}
 		}
+	}
+	// With the name "robots" the page would vanish from search engines too.
+	var ours, theirs politeness.Directives
+	meta := regexp.MustCompile(`<meta name="(.+?)" content="(.+?)">`).FindStringSubmatch(docs.CrawlerPage)
+	ours.AddMeta(politeness.DefaultAgent, meta[1], meta[2])
+	if theirs.AddMeta("searchbot", meta[1], meta[2]); !ours.NoIndex || theirs.NoIndex {
+		t.Errorf("%s should stop us and nobody else", meta[0])
 	}
 	c := crawler{config.Default()}
 	for _, want := range []string{"delay-->" + inWords(c.Pause()), "thousand-->" + about(c.ThousandPauses()), "max-delay-->" + inWords(c.MaxDelay), "recrawl-->" + inWords(c.MinRecrawl)} {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,9 @@ type Options struct {
 	Rate, Burst int
 	// Log gets a line for each new seed and each failure of ours.
 	Log io.Writer
+
+	// headTimeout lets a test shorten the constant.
+	headTimeout time.Duration
 }
 
 // Server answers on a public address and on an admin address.
@@ -55,6 +59,7 @@ type Server struct {
 	pages   *pages
 	metrics *metrics
 
+	headTimeout         time.Duration
 	submissions, visits *limiter
 	// checks holds a token for each robots.txt that is being read or tried.
 	checks chan struct{}
@@ -73,6 +78,7 @@ func New(st *store.Store, o Options) (*Server, error) {
 		store: st, config: o.Config, proxies: o.TrustedProxies, pages: pages,
 		log:         log.New(o.Log, "", log.LstdFlags|log.LUTC),
 		metrics:     newMetrics(st),
+		headTimeout: cmp.Or(o.headTimeout, headTimeout),
 		submissions: newLimiter(o.Rate, o.Burst),
 		visits:      newLimiter(o.Rate, o.Burst),
 		checks:      make(chan struct{}, maxChecks),
@@ -93,7 +99,7 @@ func (s *Server) Serve(ctx context.Context, public, admin net.Listener) error {
 func (s *Server) serve(ctx context.Context, l net.Listener, h http.Handler) error {
 	server := &http.Server{
 		Handler: secured(h), ErrorLog: s.log, MaxHeaderBytes: maxHead,
-		ReadHeaderTimeout: headTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+		ReadHeaderTimeout: s.headTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(l) }()

@@ -165,12 +165,11 @@ func TestSizeLimits(t *testing.T) {
 }
 
 func TestSilentClientIsDropped(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits for the time-out")
-	}
-	t.Parallel()
-	if got := start(t).raw("GET /submit?uri=https://shop.exam"); strings.Contains(got, "200") {
-		t.Errorf("half a request got %q", got)
+	s := start(t, func(o *Options) { o.headTimeout = 100 * time.Millisecond })
+	for _, half := range []string{"", "GET /submit?uri=https://shop.exam", "GET /submit?uri=https://shop.example/ HTTP/1.0\r\n"} {
+		if got := s.raw(half); strings.Contains(got, "200") || len(s.stored()) > 0 {
+			t.Errorf("%q got %q", half, got)
+		}
 	}
 }
 

@@ -9,14 +9,11 @@ import (
 	"time"
 
 	"github.com/grcrawler/grcrawler/internal/config"
-	"github.com/grcrawler/grcrawler/internal/version"
 	"github.com/grcrawler/grcrawler/politeness"
 )
 
 // crawler is the crawl's settings, with what the pages derive from them.
 type crawler struct{ config.Config }
-
-func (crawler) Version() string { return version.Number }
 
 // HasOwnName is false if the operator replaced the product token.
 func (c crawler) HasOwnName() bool { return strings.EqualFold(c.Agent, politeness.DefaultAgent) }
