@@ -21,7 +21,7 @@ func TestPrivateAddressesAreNeverDialled(t *testing.T) {
 		literal.URL.Host = hostLiteral(addr)
 		for _, req := range []Request{guarded("http://shop.test/"), guarded("https://shop.test:8443/"), literal} {
 			if e := wantFailure(t, c, req, Private); e.Sent || e.Retryable() {
-				t.Errorf("%s: got %+v", addr, *e)
+				t.Errorf("%s: got %+v", addr, e)
 			}
 		}
 		if len(n.dialled) > 0 {

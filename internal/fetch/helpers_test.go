@@ -161,14 +161,14 @@ func wantHello(t testing.TB, c *Client, req Request) {
 	}
 }
 
-func wantFailure(t *testing.T, c *Client, req Request, kind Kind) *Error {
+func wantFailure(t *testing.T, c *Client, req Request, kind Kind) Error {
 	t.Helper()
 	_, _, err := get(t, c, req)
 	e, ok := errors.AsType[*Error](err)
 	if !ok || e.Kind != kind {
 		t.Fatalf("%s: got %v, want %q", req.URL, err, kind)
 	}
-	return e
+	return *e
 }
 
 // network is a Resolver and a Dialer that reach only the test's own servers.

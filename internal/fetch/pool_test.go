@@ -71,7 +71,7 @@ func TestDroppedReuseIsNotRepeatedAndHappensOnce(t *testing.T) {
 			c, req := newClient(t, Options{}), request(s.url())
 			wantHello(t, c, req)
 			if e := wantFailure(t, c, req, Dropped); !e.Stale || !e.Sent || !e.Retryable() {
-				t.Errorf("got %+v", *e)
+				t.Errorf("got %+v", e)
 			}
 			if n := s.requests.Load(); n != 2 {
 				t.Errorf("two calls made %d requests", n)

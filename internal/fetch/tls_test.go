@@ -56,7 +56,7 @@ func TestCertificates(t *testing.T) {
 	config, ca = certify(t, -time.Hour)
 	s = serveOn(t, tls.NewListener(listen(t), config), always(hello))
 	if e := wantFailure(t, secureClient(t, s.addr, ca), request(secureShop), Certificate); e.Retryable() || !strings.Contains(e.Error(), "expired") {
-		t.Errorf("got %v", e)
+		t.Errorf("got %v", &e)
 	}
 }
 
