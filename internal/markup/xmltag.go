@@ -145,7 +145,10 @@ func cutQuoted(b []byte) (text, rest []byte, ok bool) {
 // names, with all within that, or is ignored.
 func (r *XMLReader) endTag() {
 	b := r.tag()
-	name := bytes.TrimRight(b, " \t\n")
+	if r.err != nil {
+		return
+	}
+	name := bytes.TrimRight(b[len("/"):], " \t\n")
 	last := len(r.open) - 1
 	if last >= 0 && r.open[last].name == string(name) {
 		r.closing = 1
