@@ -17,7 +17,8 @@ type corpusFlags struct {
 }
 
 func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
-	return &corpusFlags{addSettingsFlags(cmd, "dir"), addStoreFlags(cmd), addInputFlags(cmd)}
+	settings := addFetchFlags(cmd)
+	return &corpusFlags{settings, addStoreFlags(cmd), addInputFlags(cmd, settings)}
 }
 
 // read calls use with the pages, and with their store, which is nil if they

@@ -26,7 +26,7 @@ exit code is 1.`,
   grcrawler extract --format nq crawl.warc.gz > crawl.nq`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	in := addInputFlags(cmd)
+	in := addInputFlags(cmd, addFetchFlags(cmd))
 	format := cmd.Flags().String("format", "nt", "`nt` for N-Triples, nq for N-Quads with a graph per page, or dataset for N-Quads with the document's own graphs")
 	quiet := cmd.Flags().BoolP("quiet", "q", false, "don't report repairs")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -25,8 +25,8 @@ type inputFlags struct {
 	code int
 }
 
-func addInputFlags(cmd *cobra.Command) *inputFlags {
-	f := &inputFlags{}
+func addInputFlags(cmd *cobra.Command, settings *settingsFlags) *inputFlags {
+	f := &inputFlags{open: opener(cmd, settings)}
 	flags := cmd.Flags()
 	flags.StringVar(&f.base, "base", "", "the document's address, against which relative `IRI`s resolve (default: its own)")
 	flags.StringVar(&f.contentType, "type", "", "the document's Content-Type, as `MEDIA`[; charset=NAME] (default: judged by name and content)")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/grcrawler/grcrawler/internal/input"
 	"github.com/grcrawler/grcrawler/internal/weburl"
 	"github.com/grcrawler/grcrawler/sitemap"
 )
@@ -30,6 +31,7 @@ The sitemaps of an index are listed, not read.`,
 	}
 	cmd.Flags().StringVar(&base, "base", "", "the sitemap's own `URL`, against which relative entries resolve")
 	cmd.Flags().BoolVar(&asJSON, "json", false, `print {"pages": [...], "sitemaps": [...]}, and "dumps" if there are any`)
+	open := opener(cmd, addFetchFlags(cmd))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var o sitemap.Options
 		if base != "" {
@@ -38,7 +40,7 @@ The sitemaps of an index are listed, not read.`,
 				return usageErrorf("--base %s: %w", base, err)
 			}
 		}
-		in, address, err := openSitemap(cmd, args[0])
+		in, address, err := openSitemap(cmd, open, args[0])
 		if err != nil {
 			return err
 		}
@@ -52,12 +54,16 @@ The sitemaps of an index are listed, not read.`,
 }
 
 // openSitemap opens the argument, and returns its final address if it has one.
-func openSitemap(cmd *cobra.Command, name string) (io.ReadCloser, *url.URL, error) {
+func openSitemap(cmd *cobra.Command, open input.Opener, name string) (io.ReadCloser, *url.URL, error) {
 	if name == "-" {
 		return io.NopCloser(cmd.InOrStdin()), nil, nil
 	}
 	if strings.Contains(name, "://") {
-		return nil, nil, usageErrorf("%s: give a file, or - for standard input", name)
+		found, err := open(cmd.Context(), name)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", withoutPassword(name), err)
+		}
+		return found.Body, finalAddress(found), nil
 	}
 	file, err := os.Open(name)
 	return file, nil, err

@@ -111,16 +111,21 @@ func (c *Courier) Decide(ctx context.Context, u *url.URL) (Step, *Rules, error) 
 		step.Until = rules.obstacle.Until
 		return step, nil, nil
 	}
-	step.Decision, step.Robots = rules.Decide(u, c.Config), rules.SHA256
-	switch delay, _ := rules.Policy.CrawlDelay(); {
-	case !step.Decision.Allowed && rules.Unreachable():
-		step.Reason, step.Detail = reason.RobotsUnreachable, rules.Failure
+	return rules.Judge(u, c.Config), rules, nil
+}
+
+// Judge returns the step for an address, as far as the rules alone decide it.
+func (r *Rules) Judge(u *url.URL, c config.Config) Step {
+	step := Step{URL: u, Decision: r.Decide(u, c), Robots: r.SHA256}
+	switch delay, _ := r.Policy.CrawlDelay(); {
+	case !step.Decision.Allowed && r.Unreachable():
+		step.Reason, step.Detail = reason.RobotsUnreachable, r.Failure
 	case !step.Decision.Allowed:
 		step.Reason, step.Detail = reason.Disallowed, Cite(step.Decision)
-	case delay > c.Config.MaxDelay:
+	case delay > c.MaxDelay:
 		step.Reason, step.Detail = reason.DelayTooLong, fmt.Sprintf("it asks for %s", delay)
 	}
-	return step, rules, nil
+	return step
 }
 
 func (c *Courier) blocked(ctx context.Context, step *Step) (bool, error) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -65,6 +66,9 @@ func (w *Web) serve(s shop, port int) error {
 	w.Shops = append(w.Shops, running)
 	return nil
 }
+
+// CouldServe reports whether a site's name is one that an example shop may have.
+func CouldServe(site string) bool { return strings.HasPrefix(site, "127.0.0.1:") }
 
 // Seeds lists the shops' addresses.
 func (w *Web) Seeds() []string {

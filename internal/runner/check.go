@@ -2,12 +2,16 @@ package runner
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/grcrawler/grcrawler/internal/config"
 	"github.com/grcrawler/grcrawler/internal/courier"
 	"github.com/grcrawler/grcrawler/internal/reason"
+	"github.com/grcrawler/grcrawler/internal/store"
 	"github.com/grcrawler/grcrawler/internal/weburl"
 	"github.com/grcrawler/grcrawler/politeness"
 )
@@ -36,6 +40,14 @@ func (r *Runner) Check(ctx context.Context, seed Seed) (v Verdict, err error) {
 		return err
 	})
 	return v, err
+}
+
+// CheckAgainst decides on an address by a robots.txt that is at hand.
+func CheckAgainst(robots []byte, u *url.URL, general config.Config) Verdict {
+	c, _ := general.ForSite(weburl.Site(u))
+	digest := sha256.Sum256(robots)
+	rules := courier.Compile(&store.Robots{Origin: weburl.Origin(u), SHA256: hex.EncodeToString(digest[:]), Status: http.StatusOK, Body: robots}, c.Agent)
+	return Verdict{rules.Judge(u, c), rules, robots, rules.Pause(c)}
 }
 
 func decide(ctx context.Context, c *courier.Courier, u *url.URL) (v Verdict, err error) {

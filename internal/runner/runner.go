@@ -114,7 +114,9 @@ func (r *Runner) ask(ctx context.Context, seed Seed, fresh time.Time, requests f
 	defer r.quiet.RUnlock()
 	c := &courier.Courier{Client: r.client, Gate: &r.gate, Library: &r.library, Blocks: blocks,
 		Config: r.settingsFor(seed.URL), FreshAfter: latest(fresh, *r.forgotten.Load())}
-	c.Granted = func(_ context.Context, host string) (bool, error) { return seed.Own && host == seed.URL.Hostname(), nil }
+	c.Granted = func(_ context.Context, host string) (bool, error) {
+		return seed.Own && host == seed.URL.Hostname(), nil
+	}
 	u := seed.URL
 	if seed.SchemeAssumed {
 		if u, err = c.Settle(ctx, u); err != nil {

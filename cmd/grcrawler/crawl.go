@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/console"
+	"github.com/grcrawler/grcrawler/internal/runner"
+	"github.com/grcrawler/grcrawler/internal/store"
+)
+
+func init() { commands = append(commands, newCrawlCommand) }
+
+func newCrawlCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "crawl [SEED...]",
+		Short: "Crawl shops, and store their structured data as N-Triples",
+		Long: `Crawl visits each seed's site, by its sitemaps or else by its links, and writes
+DIR/triples/SITE.nt. A seed is a domain, a page or a sitemap. Running the
+command again resumes; without seeds, it resumes every site in DIR.`,
+		Example: `  grcrawler crawl shop.example --max-pages 100
+  grcrawler crawl --seeds shops.csv --dir study --info-url https://uni.example/crawler
+  grcrawler crawl --dir study --refresh`,
+	}
+	lists, account := addSeedFlags(cmd), addAccountFlags(cmd)
+	settings := addSettingsFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c, err := settings.load()
+		if err != nil {
+			return err
+		}
+		job := runner.Job{Confirm: confirmer(cmd)}
+		if job.Approval, err = runner.ReadApproval(c.Approved); err != nil {
+			return usageErrorf("%w", err)
+		}
+		if err := account.prepare(c); err != nil {
+			return err
+		}
+		if job.Seeds, err = lists.read(cmd, c, args); err != nil {
+			return err
+		}
+		warnIfNameless(cmd, c, job.Seeds)
+		return crawlHere(cmd, c, job, account)
+	}
+	return cmd
+}
+
+// crawlHere runs a job on this machine.
+func crawlHere(cmd *cobra.Command, c config.Config, job runner.Job, account *accountFlags) (err error) {
+	ctx := cmd.Context()
+	r, err := newRunner(cmd, c, runner.Options{})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.Close()) }()
+	if _, err := r.Store(ctx); errors.Is(err, store.ErrNoStore) && len(job.Seeds) == 0 && !c.Registry {
+		return usageErrorf("name a shop, or a list with --seeds; %s holds no crawl to resume", c.Dir)
+	}
+	progress := console.NewProgress(cmd.ErrOrStderr(), c.Parallel)
+	job.Observe = progress.Observe
+	outcome, err := r.Crawl(ctx, job)
+	progress.Close()
+	if outcome == nil {
+		return crawlError(nil, err)
+	}
+	console.Summary(cmd.ErrOrStderr(), outcome, c.Dir)
+	st, closed := r.Store(context.WithoutCancel(ctx))
+	if closed != nil {
+		return closed
+	}
+	return account.render(cmd, c, st, crawlError(outcome, err))
+}
+
+// crawlError gives the end of a crawl its exit code.
+func crawlError(outcome *runner.Outcome, err error) error {
+	switch {
+	case errors.Is(err, runner.ErrDeclined):
+		return &exitError{exitDeclined, err}
+	case err == nil && outcome.Refusal != nil:
+		return &exitError{exitRefused, outcome.Refusal}
+	}
+	return err
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/courier"
+	"github.com/grcrawler/grcrawler/internal/input"
+	"github.com/grcrawler/grcrawler/internal/runner"
+	"github.com/grcrawler/grcrawler/internal/weburl"
+)
+
+// requestKeys are the settings that bear on any request to a shop, followed by
+// more. The directory is among them for its block list.
+func requestKeys(more ...string) []string {
+	return append([]string{"dir", "contact", "info_url", "delay", "min_delay", "max_delay", "timeout", "retries",
+		"max_redirects", "ca_file", "allow_private", "robots_unreachable", "owner"}, more...)
+}
+
+// addFetchFlags adds the settings of a command that takes URLs for files.
+func addFetchFlags(cmd *cobra.Command) *settingsFlags {
+	return addSettingsFlags(cmd, requestKeys("agent", "max_page_size", "max_dump_size")...)
+}
+
+// newRunner returns a runner whose only possible errors are the settings'.
+func newRunner(cmd *cobra.Command, c config.Config, o runner.Options) (*runner.Runner, error) {
+	r, err := runner.New(c, o)
+	if err != nil {
+		return nil, usageErrorf("%w", err)
+	}
+	if c.RobotsUnreachable == config.Allow {
+		warnf(cmd, "--robots-unreachable allow: a site whose robots.txt cannot be read is taken to allow everything")
+	}
+	return r, nil
+}
+
+// opener fetches the arguments that are URLs. The settings are read when the first one comes.
+func opener(cmd *cobra.Command, settings *settingsFlags) input.Opener {
+	start := sync.OnceValues(func() (*runner.Runner, error) {
+		c, err := settings.load()
+		if err != nil {
+			return nil, err
+		}
+		r, err := newRunner(cmd, c, runner.Options{})
+		if err == nil {
+			cobra.OnFinalize(func() { _ = r.Close() }) // it has written nothing
+		}
+		return r, err
+	})
+	return func(ctx context.Context, address string) (*input.Response, error) {
+		r, err := start()
+		if err != nil {
+			return nil, err
+		}
+		found, err := r.Open(ctx, address)
+		if _, refused := errors.AsType[*runner.RefusalError](err); refused {
+			err = &exitError{exitRefused, err}
+		}
+		return found, err
+	}
+}
+
+// warnIfNameless tells an operator who crawls public hosts that their owners cannot tell who it is.
+func warnIfNameless(cmd *cobra.Command, c config.Config, seeds []runner.Seed) {
+	public := func(s runner.Seed) bool { return !courier.PrivateLiteral(s.URL) }
+	if c.InfoURL == "" && (c.Registry && !c.AllowPrivate || slices.ContainsFunc(seeds, public)) {
+		warnf(cmd, "shop owners cannot see who is crawling: set --info-url and --contact, or their keys in %s", config.DefaultFile)
+	}
+}
+
+// finalAddress is where a fetched document was found, or nil.
+func finalAddress(found *input.Response) *url.URL {
+	u, _ := weburl.Parse(found.URL)
+	return u
+}

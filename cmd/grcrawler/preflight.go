@@ -1,0 +1,73 @@
+package main
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/console"
+	"github.com/grcrawler/grcrawler/internal/runner"
+)
+
+func init() { commands = append(commands, newPreflightCommand) }
+
+func newPreflightCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "preflight [SEED...]",
+		Short: "Show the rules that a crawl would follow",
+		Long: `Preflight fetches only robots.txt, and shows for each site the group and rules
+that apply, the seed's decision, the pace, the scope and the user agent. Give its
+fingerprint, or its saved JSON, to crawl --approved. The exit code is 3 if every
+seed is refused.`,
+		Example: `  grcrawler preflight shop.example
+  grcrawler preflight --json --seeds shops.csv > approved.json`,
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print {fingerprint, sites}")
+	lists := addSeedFlags(cmd)
+	settings := addSettingsFlags(cmd, requestKeys("agent", "operator", "ip_delay", "parallel", "strategy", "depth", "max_pages")...)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c, err := settings.load()
+		if err != nil {
+			return err
+		}
+		seeds, err := lists.read(cmd, c, args)
+		if err != nil {
+			return err
+		}
+		if len(seeds) == 0 {
+			return usageErrorf("name a shop, or a list with --seeds")
+		}
+		warnIfNameless(cmd, c, seeds)
+		r, err := newRunner(cmd, c, runner.Options{})
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		p, err := r.Preflight(cmd.Context(), seeds)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(cmd, p)
+		} else {
+			console.Preflight(cmd.OutOrStdout(), p)
+		}
+		if err == nil && !slices.ContainsFunc(p.Sites, hasAllowedSeed) {
+			err = &exitError{code: exitRefused}
+		}
+		return err
+	}
+	return cmd
+}
+
+func hasAllowedSeed(site runner.PreflightSite) bool {
+	return site.Decision.Allowed || slices.ContainsFunc(site.MoreSeeds, func(s runner.PreflightSeed) bool { return s.Decision.Allowed })
+}
+
+func printJSON(cmd *cobra.Command, value any) error {
+	out := json.NewEncoder(cmd.OutOrStdout())
+	out.SetIndent("", "  ")
+	out.SetEscapeHTML(false)
+	return out.Encode(value)
+}

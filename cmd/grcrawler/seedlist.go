@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/outlet"
+	"github.com/grcrawler/grcrawler/internal/runner"
+	"github.com/grcrawler/grcrawler/internal/weburl"
+	"github.com/grcrawler/grcrawler/seeds"
+)
+
+const seedListTimeout = 5 * time.Minute
+
+// seedFlags are the lists that give seeds beside the arguments.
+type seedFlags struct{ lists []string }
+
+func addSeedFlags(cmd *cobra.Command) *seedFlags {
+	f := &seedFlags{}
+	cmd.Flags().StringArrayVar(&f.lists, "seeds", nil, "read seeds from a `FILE|URL|-`, as plain text or CSV; may be repeated")
+	return f
+}
+
+// read returns the seeds of the arguments and the lists, each once. Those of a
+// list at a URL are a registry's, and the rest the operator's own.
+func (f *seedFlags) read(cmd *cobra.Command, c config.Config, args []string) ([]runner.Seed, error) {
+	var all []seeds.Seed
+	own := map[string]bool{} // by site
+	for _, arg := range args {
+		seed, err := parseSeed(arg)
+		if err != nil {
+			return nil, err
+		}
+		all, own[weburl.Site(seed.URL)] = append(all, seed), true
+	}
+	for _, name := range f.lists {
+		list, err := readSeedList(cmd, c, name)
+		if err != nil {
+			return nil, err
+		}
+		for _, seed := range list {
+			site := weburl.Site(seed.URL)
+			all, own[site] = append(all, seed), own[site] || !isWebAddress(name)
+		}
+	}
+	var merged []runner.Seed
+	for _, seed := range seeds.Merge(all) {
+		merged = append(merged, runner.Seed{Seed: seed, Own: own[weburl.Site(seed.URL)]})
+	}
+	return merged, nil
+}
+
+func parseSeed(arg string) (seeds.Seed, error) {
+	seed, err := seeds.Parse(arg)
+	if err == nil {
+		return seed, nil
+	}
+	if info, missing := os.Stat(arg); arg == "-" || missing == nil && !info.IsDir() {
+		return seed, usageErrorf("%q is not an address; a list of seeds goes after --seeds", arg)
+	}
+	return seed, usageErrorf("%q: %w", withoutPassword(arg), err)
+}
+
+func withoutPassword(address string) string {
+	if u, err := url.Parse(address); err == nil && u.User != nil {
+		return u.Redacted()
+	}
+	return address
+}
+
+func isWebAddress(name string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(name), "://")
+	return found && (scheme == "http" || scheme == "https")
+}
+
+func readSeedList(cmd *cobra.Command, c config.Config, name string) ([]seeds.Seed, error) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), seedListTimeout)
+	defer cancel()
+	var in io.ReadCloser
+	var err error
+	remote := isWebAddress(name)
+	switch {
+	case name == "-":
+		in, name = io.NopCloser(interruptible(cmd.Context(), cmd.InOrStdin())), "standard input"
+	case remote:
+		in, err = fetchSeedList(ctx, c, name)
+		if name = withoutPassword(name); err != nil {
+			return nil, fmt.Errorf("fetching the seeds at %s: %w", name, err)
+		}
+	default:
+		if in, err = os.Open(name); err != nil {
+			return nil, usageErrorf("--seeds: %w", err)
+		}
+	}
+	defer in.Close()
+	list, err := seeds.Read(in)
+	switch {
+	case err != nil && (remote || ctx.Err() != nil):
+		return nil, fmt.Errorf("%s: %w", name, err)
+	case err != nil:
+		return nil, usageErrorf("%s: %w", name, err)
+	}
+	for _, problem := range list.Problems {
+		warnf(cmd, "%s: %v", name, problem)
+	}
+	if len(list.Seeds) == 0 {
+		return nil, usageErrorf("%s has no usable seed", name)
+	}
+	return list.Seeds, nil
+}
+
+// fetchSeedList asks a service of the operator's, so neither robots.txt nor the private-address guard applies.
+func fetchSeedList(ctx context.Context, c config.Config, address string) (io.ReadCloser, error) {
+	client, err := outlet.Client(c.CAFile)
+	if err != nil {
+		return nil, err
+	}
+	client.CheckRedirect = nil // Go drops any credentials on the way to another host
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, outlet.Cause(err)
+	}
+	req.Header.Set("User-Agent", c.UserAgent())
+	resp, err := client.Do(req)
+	if err != nil {
+		return nil, outlet.Cause(err)
+	}
+	if resp.StatusCode != http.StatusOK {
+		_ = resp.Body.Close() // the status is the news
+		return nil, fmt.Errorf("the server answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
+	}
+	return resp.Body, nil
+}
