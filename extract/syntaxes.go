@@ -18,14 +18,10 @@ func (r *run) embedded(doc *markup.Document) error {
 		syntax Syntax
 		read   func(*emit.Emitter) error
 	}{
-		{RDFa, func(e *emit.Emitter) error {
-			if err := rdfa.Extract(doc, r.Base, e); err != nil {
-				return err
-			}
-			return rdfxml.ExtractEmbedded(doc, r.Base, e)
-		}},
+		{RDFa, func(e *emit.Emitter) error { return rdfa.Extract(doc, r.Base, e) }},
 		{Microdata, func(e *emit.Emitter) error { return microdata.Extract(doc, r.Base, e) }},
 		{JSONLD, func(e *emit.Emitter) error { return jsonld.Extract(doc, r.result.Base, e) }},
+		{RDFXML, func(e *emit.Emitter) error { return rdfxml.ExtractEmbedded(doc, r.Base, e) }},
 	} {
 		if err := r.collect(s.syntax, s.read); err != nil {
 			return err
@@ -36,7 +32,7 @@ func (r *run) embedded(doc *markup.Document) error {
 
 // jsonFile reads a JSON-LD document.
 func (r *run) jsonFile(body []byte, e *emit.Emitter) error {
-	return jsonld.Parse(body, r.Base, e)
+	return jsonld.ExtractFile(body, r.Base, e)
 }
 
 // dump reads RDF/XML or N-Triples.

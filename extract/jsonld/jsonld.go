@@ -10,11 +10,21 @@ import (
 	"github.com/grcrawler/grcrawler/internal/markup"
 	"github.com/grcrawler/grcrawler/internal/repair"
 	"github.com/grcrawler/grcrawler/internal/textenc"
+	"github.com/grcrawler/grcrawler/ntriples"
 )
 
-// Extract emits the statements in a page's JSON-LD script elements. A block
-// that cannot be read is an error if e is strict; otherwise it is dropped with
-// a note, and costs the page nothing else.
+// Parse sends the statements of the JSON-LD document at an address to sink. It
+// makes no repairs, and fails on what the standard calls an error. For the
+// script elements of a page, and for repairs, use package extract.
+func Parse(document []byte, address string, sink ntriples.Sink) error {
+	return ExtractFile(document, address, emit.New(emit.Options{Page: address, Syntax: "jsonld", Strict: true}, sink))
+}
+
+// Extract reads a page's script elements for package extract. Its types are
+// internal, so it is no part of the stable API.
+//
+// A block that cannot be read is an error if e is strict; otherwise it is
+// dropped with a note, and costs the page nothing else.
 func Extract(doc *markup.Document, base string, e *emit.Emitter) error {
 	if len(doc.Scripts) == 0 {
 		return nil
@@ -36,8 +46,9 @@ func Extract(doc *markup.Document, base string, e *emit.Emitter) error {
 	return e.Err()
 }
 
-// Parse emits the statements in a JSON-LD file.
-func Parse(body []byte, base string, e *emit.Emitter) error {
+// ExtractFile is Parse for package extract, which may ask for repairs. Like
+// Extract, it is no part of the stable API.
+func ExtractFile(body []byte, base string, e *emit.Emitter) error {
 	src := strings.TrimPrefix(string(body), "\uFEFF")
 	if !e.Strict() {
 		if decoded := textenc.Decode(body); string(decoded) != src {
