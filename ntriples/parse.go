@@ -97,8 +97,9 @@ func (p *lineParser) literal() Term {
 		p.expected("a string with its closing quotation mark")
 		return Term{}
 	}
-	t := Literal(p.unescape(p.rest[1:end], `tbnrf"'\`))
-	p.rest = p.rest[end+1:]
+	text, rest := p.rest[1:end], p.rest[end+1:]
+	t := Literal(p.unescape(text, `tbnrf"'\`))
+	p.rest = rest
 	if p.peek() == '@' {
 		n := 1
 		for n < len(p.rest) && p.rest[n] < utf8.RuneSelf && isLabelChar(rune(p.rest[n])) {

@@ -51,7 +51,7 @@ func (p *processor) expand(e *element, name string, in attr) string {
 		if expanded, ok = p.curie(e, name[:colon], name[colon+1:]); !ok {
 			expanded = p.absolute(e, name, colon, in)
 		} else if !iri.HasScheme(expanded) {
-			expanded = p.address.Resolve(expanded)
+			expanded = p.origin.Resolve(expanded)
 		}
 	}
 	if expanded == "" && in == datatype {
@@ -143,9 +143,9 @@ func (p *processor) reference(e *element, value string) ntriples.Term {
 	}
 	name, rest, ok := strings.Cut(value, ":")
 	switch {
-	case !ok || e.v10 && !safe && !p.lax:
-	case name == "_":
+	case ok && name == "_": // even without RDFa 1.0's brackets, since no address begins so
 		return p.out.Labelled(rest)
+	case !ok || e.v10 && !safe && !p.lax:
 	default:
 		if expanded, ok := p.curie(e, name, rest); ok {
 			if e.v10 && !safe {

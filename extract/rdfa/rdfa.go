@@ -21,7 +21,7 @@ func Parse(page []byte, address string, sink ntriples.Sink) error {
 // Extract is Parse for package extract, which shares one parsed document among
 // the syntaxes. Its types are internal, so it is no part of the stable API.
 func Extract(doc *markup.Document, address string, out *emit.Emitter) error {
-	p := &processor{out: out, lax: !out.Strict(), root: doc.Root, host: hostOf(doc)}
+	p := &processor{out: out, lax: !out.Strict(), root: doc.Root, host: hostOf(doc), origin: iri.NewBase(address)}
 	if p.host.html && doc.HasBase {
 		address = iri.Resolve(address, iri.Clean(doc.BaseHref))
 	}
@@ -78,7 +78,8 @@ type processor struct {
 	lax     bool
 	host    host
 	root    *markup.Node
-	address iri.Base // of the document, after any <base>
+	origin  iri.Base // of the document, which a relative namespace is relative to
+	address iri.Base // the same, after any <base>
 
 	prefixes prefixes
 	lists    lists

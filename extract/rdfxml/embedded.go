@@ -8,9 +8,9 @@ import (
 	"github.com/grcrawler/grcrawler/internal/markup"
 )
 
-// ExtractEmbedded reads the rdf:RDF elements within an SVG image, which are
-// part of its RDFa graph (RDFa Core 1.1, section 4.1). Like Extract, it is for
-// package extract and no part of the stable API.
+// ExtractEmbedded reads the rdf:RDF elements within an SVG image (SVG 1.1,
+// section 21.1). Like Extract, it is for package extract and no part of the
+// stable API.
 func ExtractEmbedded(doc *markup.Document, address string, out *emit.Emitter) error {
 	if !doc.XML || doc.Root.Space != markup.NSSVG {
 		return nil

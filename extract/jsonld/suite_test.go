@@ -1,0 +1,10 @@
+package jsonld_test
+
+import (
+	"testing"
+
+	"github.com/grcrawler/grcrawler/extract"
+	"github.com/grcrawler/grcrawler/internal/extracttest"
+)
+
+func TestW3CSuite(t *testing.T) { extracttest.Suite(t, extract.JSONLD, 440, nil) }
