@@ -3,13 +3,11 @@ package main
 import (
 	"cmp"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/grcrawler/grcrawler/internal/corpus"
 	"github.com/grcrawler/grcrawler/internal/offers"
@@ -40,7 +38,7 @@ syntaxes is one row, and each page's main product comes first.`,
 		if !slices.Contains(offers.Formats, *format) {
 			return usageErrorf("--format %q is none of %s", *format, strings.Join(offers.Formats, ", "))
 		}
-		if file, ok := cmd.OutOrStdout().(*os.File); ok && *format == "parquet" && (*output == "" || *output == "-") && term.IsTerminal(int(file.Fd())) {
+		if *format == "parquet" && (*output == "" || *output == "-") && printsToTerminal(cmd) {
 			return usageErrorf("Parquet is binary; name a file with -o, or redirect the output")
 		}
 		return pages.read(cmd, args, func(src corpus.Source, _ *store.Store) error {

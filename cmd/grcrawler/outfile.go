@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 )
 
 // writeResult gives fill standard output if path is "" or "-", and else a file
@@ -42,4 +43,10 @@ func writeResult(cmd *cobra.Command, path string, fill func(io.Writer) error) er
 		_ = os.Remove(target) // err is the news
 	}
 	return err
+}
+
+// printsToTerminal reports whether a person is looking at standard output.
+func printsToTerminal(cmd *cobra.Command) bool {
+	file, ok := cmd.OutOrStdout().(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/report"
+	"github.com/grcrawler/grcrawler/internal/report/study"
+)
+
+func init() { commands = append(commands, newReportCommand) }
+
+func newReportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report",
+		Short: "Sum up a crawl on one HTML page",
+		Long: `Report writes one self-contained HTML page about a stored crawl: the
+vocabularies, syntaxes and terms in use, the commonest errors with example
+pages, the offers, and a table of shops with the reason for each empty one.
+--json gives instead the record of every address and of the decision on it.`,
+		Example: `  grcrawler report -o report.html
+  grcrawler report --csv tables
+  grcrawler report --json > report.json`,
+		Args: cobra.NoArgs,
+	}
+	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`, not to standard output")
+	folder := cmd.Flags().String("csv", "", "write each table as a CSV file into this `FOLDER`, and the page only if -o is given")
+	asJSON := cmd.Flags().Bool("json", false, "write the JSON report of every address; implied by an -o that ends in .json")
+	settings, storage := addSettingsFlags(cmd, "dir"), addStoreFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !cmd.Flags().Changed("json") {
+			*asJSON = strings.EqualFold(filepath.Ext(*output), ".json")
+		}
+		if *asJSON && *folder != "" {
+			return usageErrorf("--csv writes the tables of the HTML report, and cannot go with the JSON report")
+		}
+		if !*asJSON && *folder == "" && *output == "" && printsToTerminal(cmd) {
+			return usageErrorf("the report is a web page; name a file with -o report.html, or redirect the output")
+		}
+		st, err := openStored(cmd, settings, storage)
+		if err != nil {
+			return err
+		}
+		defer st.Close()
+		if *asJSON {
+			return writeResult(cmd, *output, func(w io.Writer) error { return report.WriteJSON(cmd.Context(), w, st) })
+		}
+		if *folder == "" {
+			return writeResult(cmd, *output, func(w io.Writer) error { return study.Write(cmd.Context(), w, st) })
+		}
+		if err := os.MkdirAll(*folder, 0o777); err != nil {
+			return fmt.Errorf("cannot make the folder for --csv: %w", err)
+		}
+		s, err := study.Survey(cmd.Context(), st)
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		for _, name := range study.Tables() {
+			if err := writeResult(cmd, filepath.Join(*folder, name+".csv"), func(w io.Writer) error { return s.WriteCSV(w, name) }); err != nil {
+				return err
+			}
+		}
+		if *output == "" {
+			return nil
+		}
+		return writeResult(cmd, *output, s.WriteHTML)
+	}
+	return cmd
+}
