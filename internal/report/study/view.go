@@ -26,7 +26,7 @@ type view struct {
 	Offered                tally
 	Fields, Reasons        []line
 	Samples                []offers.Row
-	Findings               []*breach
+	Findings, MoreFindings []findingLine
 
 	study *Study
 	// err is the first error of an iterator, which a template cannot return.
@@ -47,6 +47,14 @@ func (c chart) Rest() chart {
 	return c
 }
 
+// findingLine is a broken rule, with the wholes of its bars.
+type findingLine struct {
+	*breach
+	AllShops, AllPages int64
+	// Open shows the examples from the start.
+	Open bool
+}
+
 // pairingLine counts a vocabulary's use in each syntax.
 type pairingLine struct {
 	Title string
@@ -56,7 +64,14 @@ type pairingLine struct {
 func newView(s *Study) *view {
 	v := &view{
 		totals: s.totals, Version: version.Number, Offered: s.offers.all, Fields: s.offers.lines(), Samples: s.offers.samples,
-		Reasons: reasonLines(s.reasons), Findings: s.findings.sorted(), study: s,
+		Reasons: reasonLines(s.reasons), study: s,
+	}
+	for i, b := range s.findings.sorted() {
+		if l := (findingLine{b, v.Shops, v.Pages, i == 0}); i < topLines {
+			v.Findings = append(v.Findings, l)
+		} else {
+			v.MoreFindings = append(v.MoreFindings, l)
+		}
 	}
 	newChart := func(title, heading string, lines []line) chart {
 		top := min(len(lines), topLines)
