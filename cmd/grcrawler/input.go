@@ -65,8 +65,11 @@ func (f *inputFlags) options(cmd *cobra.Command) (input.Options, error) {
 func (f *inputFlags) failed(cmd *cobra.Command, p *input.Page) bool {
 	switch {
 	case p.Err == nil:
+		if p.Capped {
+			warnf(cmd, "%s: the archive holds only the start of this page", p.Where())
+		}
 		return false
-	case p.Archived && !f.strict:
+	case p.Archived && !f.strict, errors.Is(p.Err, input.ErrNoindex):
 		warnf(cmd, "%s: %v", p.Where(), p.Err)
 	default:
 		fmt.Fprintln(cmd.ErrOrStderr(), "grcrawler:", plain.Line(fmt.Sprintf("%s: %v", p.Where(), p.Err)))

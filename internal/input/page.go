@@ -21,6 +21,8 @@ type Page struct {
 	FetchedAt time.Time
 	// Archived tells that the page is a record of a WARC file.
 	Archived bool
+	// Capped tells that the archive holds only the start of the page.
+	Capped bool
 	// Result is nil if Err is not.
 	Result *extract.Result
 	// Err says why the page or its argument could not be read.

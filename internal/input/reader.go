@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"net/url"
@@ -13,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/grcrawler/grcrawler/extract"
+	"github.com/grcrawler/grcrawler/internal/coding"
+	"github.com/grcrawler/grcrawler/internal/warc"
 	"github.com/grcrawler/grcrawler/ntriples"
 )
 
@@ -128,17 +127,21 @@ func (r *reader) stream(p Page, source io.Reader, own extract.Options) error {
 	if err != nil {
 		return err
 	}
-	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
-		unzipped, err := gzip.NewReader(bufio.NewReaderSize(in, 64<<10))
-		if err != nil {
-			return fmt.Errorf("gzip: %w", err)
-		}
-		if in, head, err = peek(unzipped); err != nil {
-			return fmt.Errorf("gzip: %w", err)
-		}
-	}
-	if bytes.HasPrefix(head, []byte("WARC/")) {
+	zipped := bytes.HasPrefix(head, []byte(gzipMagic))
+	switch {
+	case zipped && warc.Sniff(head):
+		unzipped := newGunzipper(r.ctx, in)
+		defer unzipped.close()
+		return r.archive(p, unzipped)
+	case bytes.HasPrefix(head, []byte("WARC/")):
 		return r.archive(p, in)
+	case zipped:
+		unzipped := coding.NewFileReader(in)
+		defer unzipped.Release(io.EOF)
+		if in, head, err = peek(unzipped); err != nil {
+			return err
+		}
+		sized.size = 0
 	}
 	o := r.options.Extract
 	o.Name = own.Name
@@ -162,12 +165,10 @@ func peek(source io.Reader) (in *bufio.Reader, head []byte, err error) {
 
 // document queues the document that in holds, and that starts with head.
 func (r *reader) document(p Page, in io.Reader, head []byte, size int64, o extract.Options) error {
-	o.Scope = r.scopes.next(o.Base)
-	if r.options.Parts && len(head) == headSize && (size == 0 || size > 1<<20) {
-		if syntax, ok := extract.Streamable(head, o); ok {
-			return r.dump(p, in, syntax, o)
-		}
+	if syntax, ok := r.streams(head, size, o); ok {
+		return r.dump(p, in, syntax, o)
 	}
+	o.Scope = r.scopes.next(o.Base)
 	body, err := r.buffers.read(in, size)
 	if err != nil {
 		return err
@@ -178,8 +179,17 @@ func (r *reader) document(p Page, in io.Reader, head []byte, size int64, o extra
 	})
 }
 
+// streams tells whether a document is to be read as a dump, and in which syntax.
+func (r *reader) streams(head []byte, size int64, o extract.Options) (extract.Syntax, bool) {
+	if !r.options.Parts || len(head) < headSize || size > 0 && size <= 1<<20 {
+		return "", false
+	}
+	return extract.Streamable(head, o)
+}
+
 // dump queues a stream's triples in parts. The last part has the repairs.
 func (r *reader) dump(p Page, in io.Reader, syntax extract.Syntax, o extract.Options) error {
+	o.Scope = r.scopes.next(o.Base)
 	var triples []ntriples.Triple
 	flush := func(repairs []extract.Repair) error {
 		p.Result = &extract.Result{Base: o.Base, Repairs: repairs}
@@ -197,5 +207,3 @@ func (r *reader) dump(p Page, in io.Reader, syntax extract.Syntax, o extract.Opt
 	})
 	return errors.Join(flush(repairs), err)
 }
-
-func (r *reader) archive(Page, io.Reader) error { return extract.ErrUnsupported }

@@ -41,9 +41,13 @@ type Record struct {
 	Status    int // 0 if the record holds no readable response; Body then gives the reason
 	Header    http.Header
 	Truncated bool // the archiver did not keep the whole body
+	Capped    bool // and the reason is its limit on size, not a failed transfer
 	// Body is free of chunk framing and content coding, and valid until the next call of Next.
 	// An error in reading it does not affect later records.
 	Body io.Reader
+	// Coded is the body with its content coding, for a caller that decodes it elsewhere. Only one
+	// of the two may be read.
+	Coded io.Reader
 }
 
 // Reader reads an archive in flat memory.
@@ -91,7 +95,7 @@ func (r *Reader) Next() (*Record, error) {
 
 type recordHeader struct {
 	kind, target, date string
-	truncated          bool
+	truncated, capped  bool
 }
 
 // nextHeader moves to the start of the next record's block.
@@ -123,7 +127,7 @@ func (r *Reader) nextHeader() (h recordHeader, err error) {
 		case "warc-date":
 			h.date = value
 		case "warc-truncated", "warc-segment-number": // continuation records are not joined
-			h.truncated = true
+			h.truncated, h.capped = true, value == "length"
 		case "content-length":
 			length = value
 		}
@@ -156,12 +160,13 @@ func (r *Reader) line(room *int) (string, error) {
 }
 
 func (r *Reader) response(h recordHeader) *Record {
-	rec := &Record{URL: h.target, Truncated: h.truncated, Header: http.Header{}}
+	rec := &Record{URL: h.target, Truncated: h.truncated, Capped: h.capped, Header: http.Header{}}
 	rec.Date, _ = time.Parse(time.RFC3339, h.date) // a record is of use without one
 	r.http.Reset(&r.block)
 	head, err := httpmsg.ReadHead(r.http)
 	if err != nil {
 		rec.Body = failingReader{fmt.Errorf("no HTTP response in the record: %w", err)}
+		rec.Coded = rec.Body
 		return rec
 	}
 	// Archivers that undo the chunking do not all correct the header, so the bytes decide. For the
@@ -171,7 +176,7 @@ func (r *Reader) response(h recordHeader) *Record {
 		body = httputil.NewChunkedReader(r.http)
 	}
 	r.body = coding.NewReader(body, head.Header["Content-Encoding"])
-	rec.Status, rec.Header, rec.Body = head.Status, head.Header, r.body
+	rec.Status, rec.Header, rec.Body, rec.Coded = head.Status, head.Header, r.body, body
 	return rec
 }
 
