@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/console"
+	"github.com/grcrawler/grcrawler/internal/corpus"
+	"github.com/grcrawler/grcrawler/internal/demo"
+	"github.com/grcrawler/grcrawler/internal/offers"
+	"github.com/grcrawler/grcrawler/internal/plain"
+	"github.com/grcrawler/grcrawler/internal/report/study"
+	"github.com/grcrawler/grcrawler/internal/runner"
+	"github.com/grcrawler/grcrawler/internal/store"
+)
+
+const (
+	demoOffers        = 8
+	demoOffersPerShop = 2
+)
+
+func init() { commands = append(commands, newDemoCommand) }
+
+func newDemoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Crawl a few example shops on this machine",
+		Long: `Demo serves some invented shops on loopback, crawls them with the real crawler,
+and shows their offers and a report. It needs no network and reads no config file.`,
+		Args: cobra.NoArgs,
+	}
+	c := config.Default()
+	cmd.Flags().StringVar(&c.Dir, "dir", c.Dir, "the crawl directory")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		web, err := demo.Start()
+		if err != nil {
+			return err
+		}
+		defer web.Close()
+		return runDemo(cmd, web, c)
+	}
+	return cmd
+}
+
+func runDemo(cmd *cobra.Command, web *demo.Web, c config.Config) (err error) {
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	// The shops share one address, and ask for a shorter pause than the usual minimum.
+	c.MinDelay, c.IPDelay, c.Refresh = 0, 0, true
+	r, err := newRunner(cmd, c, runner.Options{})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.Close()) }()
+	if err := refuseRealCrawl(ctx, r, c.Dir); err != nil {
+		return err
+	}
+	seeds, err := new(seedFlags).read(cmd, c, web.Seeds())
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Crawling %s:\n", console.Counted(int64(len(web.Shops)), "example shop"))
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, shop := range web.Shops {
+		fmt.Fprintf(table, "  %s\t%s\t%s\n", shop.Seed, shop.Name, shop.Description)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	progress := console.NewProgress(cmd.ErrOrStderr(), c.Parallel)
+	outcome, err := r.Crawl(ctx, runner.Job{Seeds: seeds, Observe: progress.Observe})
+	progress.Close()
+	if err != nil {
+		return err
+	}
+	console.Summary(out, outcome, c.Dir)
+	st, err := r.Store(ctx)
+	if err != nil {
+		return err
+	}
+	return showDemo(cmd, st, c.Dir)
+}
+
+// refuseRealCrawl keeps invented offers out of a study, and the demo's pace away from real shops.
+func refuseRealCrawl(ctx context.Context, r *runner.Runner, dir string) error {
+	st, err := r.Store(ctx)
+	if errors.Is(err, store.ErrNoStore) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for site, err := range st.Sites(ctx) {
+		if err != nil {
+			return err
+		}
+		if !demo.CouldServe(site.Name) {
+			return usageErrorf("%s holds a crawl of %s; give the demo another --dir", dir, site.Name)
+		}
+	}
+	return nil
+}
+
+func showDemo(cmd *cobra.Command, st *store.Store, dir string) error {
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	rows, err := offers.Sample(ctx, corpus.Store(st), demoOffers, demoOffersPerShop)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "\nSome of the offers:")
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintf(table, "  %s\t%s %s\t%s in %s\n", plain.Line(row.Name), row.Price, plain.Line(row.Currency), row.Vocabulary, row.Syntax)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	page := filepath.Join(dir, "report.html")
+	if err := writeResult(cmd, page, func(w io.Writer) error { return study.Write(ctx, w, st) }); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(out, `
+Open %[1]s in a browser for the report. Then try:
+  grcrawler offers --dir %[2]s      # every offer, as CSV
+  grcrawler validate --dir %[2]s    # what the shops got wrong
+  grcrawler crawl SHOP --max-pages 20 --dir my-crawl    # a real shop
+`, plain.Line(page), plain.Line(dir))
+	return err
+}
