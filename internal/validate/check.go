@@ -55,6 +55,9 @@ type resource struct {
 	price  *quote
 }
 
+// templatePattern matches an address like that of a search box, /find?q={search_term}.
+var templatePattern = lazyPattern(`^[^{}\s]+(\{[?&]?\w+\}[^{}\s]*)+$`)
+
 // check applies every rule to a page.
 func check(page *corpus.Page) *checked {
 	c := &checker{
@@ -63,6 +66,9 @@ func check(page *corpus.Page) *checked {
 	}
 	for _, r := range page.Repairs {
 		rule, message := repairRule(repair.Kind(r.Kind))
+		if repair.Kind(r.Kind) == repair.IRI && templatePattern().MatchString(r.Detail) {
+			rule, message = *iriTemplate, "A URL template is no IRI, so its braces were percent-encoded. It is rightly written; to keep it as text, give it as the schema:urlTemplate of a schema:EntryPoint."
+		}
 		c.suspicions = append(c.suspicions, suspicion{Finding: Finding{
 			Page: page.URL, PageName: page.Name, Site: page.Site, Rule: rule.Name, Severity: rule.Severity,
 			Value: r.Detail, Message: message, Label: "The " + cmp.Or(string(r.Syntax), "page") + " markup",
@@ -156,7 +162,7 @@ func (c *checker) report(rule *Rule, r *resource, value, format string, args ...
 
 // suspect records a finding with the conditions in s.
 func (c *checker) suspect(s suspicion, rule *Rule, r *resource, value, format string, args ...any) {
-	key := reportKey{rule, r.Node, shorten(value, maxValue), fmt.Sprintf(format, args...)}
+	key := reportKey{rule, r.Node, shorten(oneLine(value), maxValue), fmt.Sprintf(format, args...)}
 	if c.reported[key] {
 		return
 	}
@@ -186,7 +192,7 @@ func (r *resource) describeItself() string {
 		parts = append(parts, r.classes[0].Name)
 	}
 	if names := r.texts("gr:name", "schema:name", "gr:legalname", "rdfs:label"); len(names) > 0 {
-		parts = append(parts, `"`+shorten(strings.Join(strings.Fields(names[0]), " "), 60)+`"`)
+		parts = append(parts, `"`+shorten(oneLine(names[0]), 60)+`"`)
 	}
 	if r.Term.Kind == ntriples.KindIRI {
 		parts = append(parts, "<"+shorten(r.Term.Value, maxValue)+">")
@@ -202,6 +208,9 @@ func identifier(t ntriples.Term) string {
 	}
 	return t.Value
 }
+
+// oneLine drops the indentation that text brings along from a template.
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 func shorten(s string, most int) string {
 	if len(s) <= most {

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/grcrawler/grcrawler/internal/graph"
@@ -8,7 +9,9 @@ import (
 )
 
 var (
+	// Both vocabularies let an offer name its product by a code alone.
 	aProduct = having("gr:includes", "gr:includesobject", "schema:itemoffered", "schema:includesobject").
+			or(having("gr:hasmpn", "schema:mpn")).or(having(slices.Collect(maps.Keys(gtinLengths))...)).
 			or(valueOf("schema:offers", "schema:addon", "schema:expectsacceptanceof", "schema:requiressubscription"))
 	aDemand = valueOf("gr:seeks", "schema:seeks")
 	// An aggregate offer may leave prices to the offers within it.
@@ -53,7 +56,7 @@ func (c *checker) checkCompleteness(r *resource) {
 	if len(r.classes) == 0 || c.isMention(r) {
 		return
 	}
-	if r.is("gr:Offering") {
+	if r.is("gr:Offering") && !r.isExtended() {
 		c.checkOffer(r)
 	}
 	if r.isOwn("schema:Product") {
@@ -71,12 +74,15 @@ func (c *checker) checkOffer(r *resource) {
 		c.require(r, aProduct, offerNoProduct, "The offer is not linked with a product. "+
 			r.pick("Add gr:includes.", "Make it the value of the product's schema:offers, or add schema:itemOffered."))
 	}
-	if !r.isDemand() {
+	// A price on a part is misplaced, which is told there, but it is not missing.
+	if !r.isDemand() && !slices.ContainsFunc(c.parts(r), func(part *resource) bool { return part.meets(aPrice) }) {
 		c.require(r, aPrice, offerNoPrice, "The offer has no price. "+r.pick("Add gr:hasPriceSpecification.", "Add schema:price and schema:priceCurrency."))
 	}
 	if r.isOwn("gr:Offering") {
 		c.require(r, aSeller, offerNoSeller, "No business makes the offer. Link a gr:BusinessEntity to it with gr:offers.")
-		if !r.is("schema:Offer") && !c.partsHaveFunctions(r) {
+		parts := c.parts(r)
+		onParts := len(parts) > 0 && !slices.ContainsFunc(parts, func(part *resource) bool { return !part.meets(aFunction) })
+		if !r.is("schema:Offer") && !onParts {
 			c.require(r, aFunction, offerNoFunction, "The offer does not say whether it is to sell, lease or repair. Add gr:hasBusinessFunction, such as gr:Sell.")
 		}
 	} else if c.offersProduct(r) && !r.is("schema:AggregateOffer") {
@@ -95,13 +101,26 @@ func (r *resource) isDemand() bool {
 	return false
 }
 
-func (c *checker) partsHaveFunctions(r *resource) (all bool) {
+// isExtended reports whether the resource also has a type from a vocabulary
+// that we don't know, whose properties may say what we would find missing.
+func (r *resource) isExtended() bool {
+	return slices.ContainsFunc(r.Out, func(e *graph.Edge) bool {
+		if e.Name != graph.Type {
+			return false
+		}
+		vocabulary, _ := graph.Split(e.Object.Value)
+		return vocabulary == "" || vocabulary == graph.ProductOntology
+	})
+}
+
+// parts returns the parts of a bundle.
+func (c *checker) parts(r *resource) (parts []*resource) {
 	for e := range r.Edges("gr:includesobject") {
-		if all = e.To != nil && c.at(e.To).meets(aFunction); !all {
-			break
+		if e.To != nil {
+			parts = append(parts, c.at(e.To))
 		}
 	}
-	return all
+	return parts
 }
 
 func (c *checker) offersProduct(r *resource) bool {

@@ -23,7 +23,9 @@ var (
 func (c *checker) checkLiteral(r *resource, e *graph.Edge, property *vocab.Term) {
 	value, datatype := text(e), c.datatype(r, e)
 	if property == nil {
-		c.checkForm(r, "The value", value, datatype)
+		if datatype != "" {
+			c.checkForm(r, "<"+shorten(e.Predicate.Value, 80)+">", value, datatype)
+		}
 		return
 	}
 	if value == "" {

@@ -81,7 +81,8 @@ func (c *checker) checkPrice(r *resource) {
 	if codes := r.texts(currencies...); slices.ContainsFunc(codes, func(code string) bool { return !strings.EqualFold(code, codes[0]) }) {
 		c.report(currencySeveral, r, strings.Join(codes, ", "), "The price has more than one currency. Give each currency its own price specification.")
 	}
-	if !c.inheritsCurrency(r) {
+	numbers := r.numbers(amounts...)
+	if free := len(numbers) == 1 && numbers[0].IsZero() && r.Has("schema:price"); !free && !c.inheritsCurrency(r) {
 		property := "schema:priceCurrency"
 		if r.First(amounts...).Name.Vocabulary() == graph.GoodRelations {
 			property = "gr:hasCurrency"

@@ -77,7 +77,7 @@ var (
 	priceMinAboveMax   = rule("price-min-above-max", Error, "The minimum of a price range is above its maximum.")
 	priceValueAndRange = rule("price-value-and-range", Warning, "A price has both an amount and a range that differs from it.")
 	listBelowSale      = rule("price-list-below-sale", Warning, "An offer's list price is below its sale price, in the same currency and on the same terms.")
-	currencyMissing    = rule("currency-missing", Error, "A price has no currency.")
+	currencyMissing    = rule("currency-missing", Error, "A price has no currency. A schema.org price of zero needs none.")
 	currencySeveral    = rule("currency-several", Error, "A price has more than one currency.")
 	currencyInvalid    = rule("currency-invalid", Error, "A currency is not an ISO 4217 code. schema.org also allows the common cryptocurrency tickers.")
 	currencyWithdrawn  = rule("currency-withdrawn", Note, "A currency code has been withdrawn from ISO 4217.")
@@ -105,7 +105,7 @@ var (
 	ratingOutOfScale = rule("rating-out-of-scale", Error, "A rating is above `bestRating`, which is 5 unless given, or below a given `worstRating`.")
 	bundleIncomplete = rule("bundle-incomplete", Error, "A `gr:TypeAndQuantityNode` lacks its product or its amount.")
 	undescribed      = rule("resource-undescribed", Warning, "A product, offer, price, seller or the like is referred to by an address of the shop, or as a blank node, and none of the shop's pages that were read describes it.")
-	offerNoProduct   = rule("offer-no-product", Warning, "An offer is not linked with what it offers.")
+	offerNoProduct   = rule("offer-no-product", Warning, "An offer is not linked with what it offers, nor gives its GTIN or MPN.")
 	offerNoPrice     = rule("offer-no-price", Warning, "An offer has no price. Demands are exempt.")
 	offerNoSeller    = rule("offer-no-seller", Warning, "No business offers or seeks a `gr:Offering`.")
 	offerNoFunction  = rule("offer-no-business-function", Warning, "A `gr:Offering` has no business function. In schema.org the default is to sell.")
@@ -115,6 +115,8 @@ var (
 	listingNoID      = rule("listing-no-identifier", Note, "A schema.org product on offer has no GTIN, MPN, ISBN, SKU or product id.")
 	listingNoStock   = rule("listing-no-availability", Note, "A schema.org offer of a product does not give its availability.")
 	listingNoSeller  = rule("listing-no-seller", Note, "A schema.org offer of a product does not name its seller.")
+
+	iriTemplate = rule("repair-iri-template", Note, "A URL template, such as that of a search box, stands where an address is read; its braces were percent-encoded.")
 )
 
 // Rules returns every rule, those for repairs last.
@@ -140,7 +142,7 @@ var repairSeverities = map[repair.Kind]Severity{
 	repair.JSONLDUnknownContext: Warning,
 	repair.ExternalEntity:       Warning,
 	// Often meant for other readers than those of structured data.
-	repair.TermDropped:     Warning,
+	repair.TermDropped:     Note,
 	repair.ItemPropDropped: Warning,
 	repair.CharsetLate:     Note,
 	repair.CharsetMissing:  Note,

@@ -102,7 +102,9 @@ func (c *checker) recordFacts(r *resource) {
 		record(claim{kind: hasForeignType})
 	}
 	for _, class := range r.classes {
-		record(claim{kind: isTyped})
+		if class.Name != "schema:Thing" {
+			record(claim{kind: isTyped})
+		}
 		for _, ancestor := range class.Ancestors {
 			record(claim{hasType, ancestor.Name})
 		}
