@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"sync"
 
 	"github.com/grcrawler/grcrawler/internal/emit"
 	"github.com/grcrawler/grcrawler/internal/iri"
@@ -125,7 +127,8 @@ func (r *run) collect(s Syntax, read func(*emit.Emitter) error) error {
 	if !r.wants(s) {
 		return nil
 	}
-	var triples []ntriples.Triple
+	spare := spareTriples.Get().(*[]ntriples.Triple)
+	triples := *spare
 	e := emit.New(r.emitting(s), func(t ntriples.Triple) error {
 		triples = append(triples, t)
 		return nil
@@ -134,11 +137,24 @@ func (r *run) collect(s Syntax, read func(*emit.Emitter) error) error {
 	if err == nil {
 		err = e.Err()
 	}
-	if len(triples) > 0 {
+	if len(triples) > maxSpareTriples {
 		r.result.Graphs = append(r.result.Graphs, Graph{s, triples})
+		return err
 	}
+	if len(triples) > 0 {
+		r.result.Graphs = append(r.result.Graphs, Graph{s, slices.Clone(triples)})
+	}
+	clear(triples)
+	*spare = triples[:0]
+	spareTriples.Put(spare)
 	return err
 }
+
+// spareTriples holds slices to collect in, since growing one for each page
+// would allocate more than all the rest.
+var spareTriples = sync.Pool{New: func() any { return new([]ntriples.Triple) }}
+
+const maxSpareTriples = 4096
 
 func (r *run) repairs() []Repair {
 	var repairs []Repair

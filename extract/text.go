@@ -48,24 +48,45 @@ var layouts = func() (table [256]layout) {
 // wordCounter counts the words of the readable text, without making that.
 type wordCounter struct {
 	count  int
-	within bool
+	within uint8 // the class of the last character
 }
 
-func (w *wordCounter) part(parted bool) { w.within = w.within && !parted }
+// The classes of byte in text.
+const (
+	spaceByte = iota
+	wordByte
+	maybeSpace // starts a character that may be one of Unicode's other spaces
+)
+
+var wordBytes = func() (table [256]uint8) {
+	for c := range table {
+		if c == 0xC2 || c >= 0xE1 && c <= 0xE3 {
+			table[c] = maybeSpace
+		} else if c >= utf8.RuneSelf || !unicode.IsSpace(rune(c)) {
+			table[c] = wordByte
+		}
+	}
+	return table
+}()
+
+func (w *wordCounter) part(parted bool) {
+	if parted {
+		w.within = spaceByte
+	}
+}
 
 func (w *wordCounter) add(text []byte) {
 	count, within := w.count, w.within
 	for i := 0; i < len(text); i++ {
-		c := text[i]
-		space := c == ' ' || c-'\t' <= '\r'-'\t'
-		if c == 0xC2 || c >= 0xE1 && c <= 0xE3 { // Unicode's other spaces start so
+		class := wordBytes[text[i]]
+		if class == maybeSpace {
 			r, n := utf8.DecodeRune(text[i:])
-			space, i = unicode.IsSpace(r), i+n-1
+			if class, i = wordByte, i+n-1; unicode.IsSpace(r) {
+				class = spaceByte
+			}
 		}
-		if !space && !within {
-			count++
-		}
-		within = !space
+		count += int(class &^ within) // a branch here would be mispredicted at every word
+		within = class
 	}
 	w.count, w.within = count, within
 }

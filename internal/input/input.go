@@ -42,6 +42,8 @@ type Options struct {
 	Parts bool
 }
 
+const heapFloor = 32 << 20
+
 // task is a page on its way through the workers.
 type task struct {
 	page Page
@@ -60,6 +62,10 @@ func Each[T any](ctx context.Context, args []string, o Options, work func(*Page)
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer cancel()
+
+	// So little stays alive that the collector would run after every few pages.
+	// It counts this memory, which is never touched and so costs none.
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	cores := runtime.GOMAXPROCS(0)
 	todo, ordered := make(chan *task, cores), make(chan *task, 4*cores)

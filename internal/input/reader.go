@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -105,7 +106,10 @@ func (r *reader) file(p Page) error {
 			return err
 		}
 	}
-	return r.stream(p, sizedReader{f, info.Size()}, extract.Options{Name: p.Name})
+	if !info.Mode().IsRegular() {
+		return r.stream(p, f, extract.Options{Name: p.Name})
+	}
+	return r.stream(p, regularFile{f, info.Size()}, extract.Options{Name: p.Name})
 }
 
 func fileURL(name string) (string, error) {
@@ -114,15 +118,15 @@ func fileURL(name string) (string, error) {
 	return u.String(), err
 }
 
-// sizedReader is a stream whose length is probably known.
-type sizedReader struct {
+// regularFile is a stream that can be read again, and whose length is probably known.
+type regularFile struct {
 	io.Reader
 	size int64
 }
 
 // stream reads one argument. own holds the type and name that it came with.
 func (r *reader) stream(p Page, source io.Reader, own extract.Options) error {
-	sized, _ := source.(sizedReader)
+	file, regular := source.(regularFile)
 	in, head, err := peek(source)
 	if err != nil {
 		return err
@@ -141,7 +145,7 @@ func (r *reader) stream(p Page, source io.Reader, own extract.Options) error {
 		if in, head, err = peek(unzipped); err != nil {
 			return err
 		}
-		sized.size = 0
+		file.size = 0
 	}
 	o := r.options.Extract
 	o.Name = own.Name
@@ -152,7 +156,42 @@ func (r *reader) stream(p Page, source io.Reader, own extract.Options) error {
 		o.Base = p.URL
 	}
 	p.URL = o.Base
-	return r.document(p, in, head, sized.size, o)
+	if syntax, ok := r.streams(head, file.size, o); ok {
+		return r.dump(p, in, syntax, o)
+	}
+	o.Scope = r.scopes.next(o.Base)
+	// A worker reads a file for itself, into memory that its core has just used.
+	var body *bytes.Buffer
+	if !regular {
+		if body, err = r.buffers.read(in, 0); err != nil {
+			return err
+		}
+	}
+	return r.queue(p, func(p *Page) {
+		if regular {
+			if body, p.Err = r.readFile(p.Name, file.size, zipped); p.Err != nil {
+				return
+			}
+		}
+		p.Result, p.Err = extract.Document(body.Bytes(), o)
+		r.buffers.release(body)
+	})
+}
+
+func (r *reader) readFile(name string, size int64, zipped bool) (*bytes.Buffer, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	// On some systems, opening /dev/stdin again does not go back to its start.
+	in := io.NewSectionReader(f, 0, math.MaxInt64)
+	if !zipped {
+		return r.buffers.read(in, size)
+	}
+	unzipped := coding.NewFileReader(in)
+	defer unzipped.Release(io.EOF)
+	return r.buffers.read(unzipped, size)
 }
 
 func peek(source io.Reader) (in *bufio.Reader, head []byte, err error) {
@@ -161,22 +200,6 @@ func peek(source io.Reader) (in *bufio.Reader, head []byte, err error) {
 		err = nil
 	}
 	return in, head, err
-}
-
-// document queues the document that in holds, and that starts with head.
-func (r *reader) document(p Page, in io.Reader, head []byte, size int64, o extract.Options) error {
-	if syntax, ok := r.streams(head, size, o); ok {
-		return r.dump(p, in, syntax, o)
-	}
-	o.Scope = r.scopes.next(o.Base)
-	body, err := r.buffers.read(in, size)
-	if err != nil {
-		return err
-	}
-	return r.queue(p, func(p *Page) {
-		p.Result, p.Err = extract.Document(body.Bytes(), o)
-		r.buffers.release(body)
-	})
 }
 
 // streams tells whether a document is to be read as a dump, and in which syntax.

@@ -112,7 +112,7 @@ type evidence struct {
 }
 
 func examine(b []byte) (e evidence) {
-	if b = b[asciiPrefix(b):]; utf8.Valid(b) {
+	if b = b[asciiPrefix(b):]; validUTF8(b) {
 		return evidence{valid: min(len(b), 1)}
 	}
 	for ; len(b) > 0; b = b[asciiPrefix(b):] {
@@ -126,6 +126,21 @@ func examine(b []byte) (e evidence) {
 	return e
 }
 
+// validUTF8 is utf8.Valid for text with long runs of ASCII, as any markup has.
+func validUTF8(b []byte) bool {
+	for ; len(b) > 0; b = b[asciiPrefix(b):] {
+		n := min(len(b), 32)
+		for n < len(b) && b[n] >= utf8.RuneSelf {
+			n++
+		}
+		if !utf8.Valid(b[:n]) {
+			return false
+		}
+		b = b[n:]
+	}
+	return true
+}
+
 // mostlyUTF8 rests on the rarity of valid sequences in other encodings: under
 // a third of the bytes in Chinese text, and next to none in European.
 func (e evidence) mostlyUTF8() bool { return e.valid > e.invalid }
@@ -135,6 +150,9 @@ func asciiPrefix(b []byte) int {
 	rest, le := b, binary.LittleEndian
 	for len(rest) >= 32 && (le.Uint64(rest)|le.Uint64(rest[8:])|le.Uint64(rest[16:])|le.Uint64(rest[24:]))&high == 0 {
 		rest = rest[32:]
+	}
+	for len(rest) >= 8 && le.Uint64(rest)&high == 0 {
+		rest = rest[8:]
 	}
 	for len(rest) > 0 && rest[0] < utf8.RuneSelf {
 		rest = rest[1:]
