@@ -12,6 +12,7 @@ import (
 type lineParser struct {
 	rest    string
 	lax     bool
+	mended  bool // an escape was invalid
 	problem string
 }
 
@@ -136,8 +137,9 @@ func (p *lineParser) unescape(s, letters string) string {
 			continue
 		}
 		r, n := codePoint(after)
-		switch {
-		case n > 0 && utf8.ValidRune(r):
+		valid := n > 0 && utf8.ValidRune(r)
+		switch p.mended = p.mended || !valid; {
+		case valid:
 			out = utf8.AppendRune(out, r)
 		case !p.lax:
 			p.rest = s[len(before):]

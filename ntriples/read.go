@@ -25,6 +25,9 @@ type Reader struct {
 	// Lax leaves IRIs, language tags and the encoding of text unchecked, for
 	// a caller that mends them.
 	Lax bool
+	// OnBadEscape, if set, is told the number of each line in which lax reading
+	// kept a stray backslash or joined a surrogate pair.
+	OnBadEscape func(line int)
 
 	lines   *bufio.Scanner
 	line    int
@@ -56,6 +59,9 @@ func (r *Reader) Read() (Triple, error) {
 		}
 		if p.problem != "" {
 			return Triple{}, &SyntaxError{r.line, p.problem}
+		}
+		if p.mended && r.OnBadEscape != nil {
+			r.OnBadEscape(r.line)
 		}
 		return t, nil
 	}

@@ -68,7 +68,7 @@ func parseAlmostJSON(src string) ([]value, []fault, error) {
 // unescapeWhole undoes HTML or string escaping that was applied to the whole
 // text, which shows in how the first name is quoted.
 func (p *almostParser) unescapeWhole() {
-	for range 3 {
+	for range maxEncodings {
 		brace := strings.IndexByte(p.src, '{')
 		first := p.src[p.pastSpace(brace+1):]
 		switch {

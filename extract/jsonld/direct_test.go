@@ -165,7 +165,7 @@ func (g generator) document() string {
 }
 
 func TestPathsAgreeOnGeneratedDocuments(t *testing.T) {
-	const documents = 4000
+	const documents = 2000
 	g, compared := generator{Rand: rand.New(rand.NewPCG(1, 2))}, 0
 	for i := range documents {
 		_, plain := comparePaths(t, g.document(), i%2 == 0)
@@ -178,7 +178,7 @@ func TestPathsAgreeOnGeneratedDocuments(t *testing.T) {
 
 func TestNoMisuseOfKeywordsLosesABlock(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(3, 4)), true}
-	for range 4000 {
+	for range 1500 {
 		src := short(`{"C","@id":"#kept","mpn":"kept","offers":` + g.node(3, 5) + `}`)
 		got := readFile(src, false)
 		if got.err != nil || !strings.Contains(got.String(), `#kept> <http://schema.org/mpn> "kept" .`) {

@@ -37,7 +37,7 @@ func readFile(src string, strict bool) *reading {
 func readPage(strict bool, blocks ...string) *reading {
 	var doc markup.Document
 	for _, block := range blocks {
-		doc.Scripts = append(doc.Scripts, markup.Script{Text: block})
+		doc.Scripts = append(doc.Scripts, markup.Script{Type: "application/ld+json", Text: block})
 	}
 	return readWith(strict, func(e *emit.Emitter) error { return Extract(&doc, testBase, e) })
 }

@@ -3,6 +3,7 @@ package jsonld
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/grcrawler/grcrawler/internal/emit"
@@ -26,12 +27,20 @@ func Parse(document []byte, address string, sink ntriples.Sink) error {
 // A block that cannot be read is an error if e is strict; otherwise it is
 // dropped with a note, and costs the page nothing else.
 func Extract(doc *markup.Document, base string, e *emit.Emitter) error {
-	if len(doc.Scripts) == 0 {
+	scripts := slices.DeleteFunc(slices.Clone(doc.Scripts), func(s markup.Script) bool {
+		essence, _, _ := strings.Cut(s.Type, ";")
+		misspelt := !strings.EqualFold(strings.TrimSpace(essence), "application/ld+json")
+		if misspelt && !e.Strict() {
+			e.Note(repair.JSONScriptType, s.Type)
+		}
+		return misspelt && e.Strict()
+	})
+	if len(scripts) == 0 {
 		return nil
 	}
 	r := newReader(base, e)
-	r.several = len(doc.Scripts) > 1
-	for i, script := range doc.Scripts {
+	r.several = len(scripts) > 1
+	for i, script := range scripts {
 		err := r.block(script.Text)
 		if e.Err() != nil {
 			break
@@ -69,6 +78,10 @@ type reader struct {
 	work    int64 // spent by json-gold; see workMeter
 	// typed holds the blank node labels that earlier blocks gave a type.
 	typed map[string]bool
+	// pageTaken tells that a typed node has had an empty @id.
+	pageTaken bool
+	// inCollection tells that respell is within a @list or @set.
+	inCollection bool
 	// names is where IRIs are put together, many to an allocation.
 	names strings.Builder
 }
@@ -78,7 +91,7 @@ func newReader(base string, e *emit.Emitter) *reader {
 }
 
 func (r *reader) block(src string) error {
-	values, err := r.parse(src)
+	values, err := r.parse(src, maxEncodings)
 	if err != nil {
 		return err
 	}
@@ -109,15 +122,18 @@ func (r *reader) block(src string) error {
 	return first
 }
 
+// maxEncodings bounds how many layers of escaping are undone, each at the cost of a pass.
+const maxEncodings = 3
+
 // parse returns the JSON values in a block: one, unless it needed repairs.
-func (r *reader) parse(src string) ([]value, error) {
+func (r *reader) parse(src string, encodings int) ([]value, error) {
 	v, faults, err := parseJSON(src)
 	values := []value{v}
 	switch {
 	case r.e.Strict() || isLimit(err):
-	case err == nil && v.kind == text && strings.Contains(v.text, "{"):
+	case err == nil && v.kind == text && encodings > 0 && strings.Contains(v.text, "{"):
 		r.e.Note(repair.JSONEscaped, "JSON encoded a second time, as a string")
-		return r.parse(v.text)
+		return r.parse(v.text, encodings-1)
 	case err == nil && v.scalar():
 		err = fmt.Errorf("%s is not an object or an array", v.brief())
 	case err != nil:

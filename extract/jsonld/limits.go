@@ -19,7 +19,6 @@ var (
 	errValues = &emit.LimitError{Name: "JSON values in a block", Limit: maxValues}
 	errTerms  = &emit.LimitError{Name: "entries in a JSON-LD context", Limit: maxTerms}
 	errWork   = &emit.LimitError{Name: "steps of JSON-LD context processing", Limit: maxWork}
-	errIRIs   = &emit.LimitError{Name: "bytes of JSON-LD addresses per page", Limit: emit.MaxBytes}
 )
 
 // A workMeter bounds, ahead of time, what json-gold will spend on contexts. It

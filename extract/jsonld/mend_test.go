@@ -75,6 +75,8 @@ func TestJunkKeywords(t *testing.T) {
 		cases = append(cases, mending{"@type " + types, mugWith(`"Offer"`, types), mugWith(`"@type":"Offer",`, ""), repair.JSONLDType})
 	}
 	testMendings(t, append(cases, []mending{
+		{"two empty @ids", strings.ReplaceAll(mug, `"@type"`, `"@id":"","@type"`), with(`"@id":""`), repair.JSONLDID},
+		{"junk @id in a list within a list", with(`"brand":{"@list":[{"@list":[{"@id":7,"name":"A"}]}]}`), with(`"brand":{"@list":[{"@list":[{"name":"A"}]}]}`), repair.JSONLDID},
 		{"a number as id", with(`"id":7`), mug, repair.JSONLDID},
 		{"id beside @id", with(`"@id":"#a","id":"7"`), with(`"@id":"#a"`), repair.JSONLDID},
 		{"@id in an array", with(`"@id":["#a"]`), with(`"@id":"#a"`), repair.JSONLDID},

@@ -186,6 +186,9 @@ func (r *reader) mendDefinitions(root *value) {
 	options := ld.NewJsonLdOptions("https://shop.invalid/")
 	options.DocumentLoader = loader{}
 	valid := func(m *value) bool {
+		if m.visit(func(*value) { r.work += defineSteps }); r.work > maxWork {
+			return true // the next attempt to convert names the limit
+		}
 		name := m.key
 		if strings.ContainsAny(name, ":/") { // its prefix is out of sight here
 			name = "term"

@@ -23,22 +23,24 @@ func (r *reader) respell(v *value, top, schema bool) {
 			}
 		}
 	}
-	v.keep(func(m *value) bool {
-		switch {
+	if id := v.member("@id"); id != nil && id.kind == text && (isJunkID(id.text) || r.takesPageAgain(v, id.text)) {
+		r.e.Note(repair.JSONLDID, id.brief())
+		v.remove("@id")
+	}
+	for i := range v.items {
+		switch m := &v.items[i]; {
 		case m.key == "@context" || m.key == "@value":
 		case m.key == "@type" && v.member("@value") == nil:
 			r.respellTypes(m, schema)
-		case m.key == "@id" && m.kind == text && isJunkID(m.text):
-			r.e.Note(repair.JSONLDID, m.brief())
-			return false
-		case m.key == "@list" || m.key == "@set":
+		case (m.key == "@list" || m.key == "@set") && !r.inCollection:
+			r.inCollection = true
 			r.respell(m, false, schema)
+			r.inCollection = false
 			r.mendValue(m, schema) // json-gold swallows an error here, and every item with it
 		case !m.scalar():
 			r.respell(m, false, schema)
 		}
-		return true
-	})
+	}
 }
 
 func definesJSON(context *value) (found bool) {
@@ -55,6 +57,17 @@ func isJunkID(id string) bool {
 		return true
 	}
 	return looksLikeKeyword(id)
+}
+
+// takesPageAgain reports whether a node is the second with a type and an empty
+// @id. One may mean the page; more are a template's unfilled slots.
+func (r *reader) takesPageAgain(node *value, id string) bool {
+	if id = strings.TrimSpace(id); id != "" && id != "#" || node.member("@type") == nil {
+		return false
+	}
+	taken := r.pageTaken
+	r.pageTaken = true
+	return taken
 }
 
 // respellKeys trims keys, and puts keywords in lower case.

@@ -33,7 +33,6 @@ type writer struct {
 	renamed map[string]bool
 	// lostContext tells that the object being read names an unknown context.
 	lostContext bool
-	resolved    int // bytes
 }
 
 func (w *writer) emit(subject, predicate, object, graph ntriples.Term) {
@@ -51,11 +50,7 @@ func (w *writer) resource(id string) ntriples.Term {
 		}
 		return w.e.Labelled(label)
 	}
-	t := w.e.Resolve(w.base, id)
-	if w.resolved += len(t.Value); w.resolved > emit.MaxBytes {
-		w.e.Fail(errIRIs)
-	}
-	return t
+	return w.e.Resolve(w.base, id)
 }
 
 // emitType states an expanded @type. One that an unknown context would have

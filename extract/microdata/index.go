@@ -3,6 +3,7 @@ package microdata
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/grcrawler/grcrawler/internal/attrval"
 	"github.com/grcrawler/grcrawler/internal/markup"
@@ -46,14 +47,14 @@ type span struct {
 // index finds the items and properties from n down. Owner is the nearest item
 // above n, or p.outside.
 func (p *processor) index(n *markup.Node, owner *item, language string) {
-	var id, names, reverse, types, refs string
+	var id, names, reverse, scope, types, refs string
 	var scoped, named, xmlLang bool
 	for i := range n.Attrs {
 		switch a := &n.Attrs[i]; a.Name {
 		case "id":
 			id = a.Value
 		case "itemscope":
-			scoped = true
+			scope, scoped = a.Value, true
 		case "itemtype":
 			types = a.Value
 		case "itemref":
@@ -72,9 +73,17 @@ func (p *processor) index(n *markup.Node, owner *item, language string) {
 			}
 		}
 	}
-	if !scoped && p.lax && !attrval.Blank(types) && (refs != "" || holdsProperty(n)) {
+	switch typed := !attrval.Blank(types); {
+	case !p.lax:
+	case !scoped && typed && (refs != "" || holdsProperty(n)):
 		scoped = true
 		p.out.Note(repair.ItemScopeMissing, types)
+	case !typed && strings.Contains(scope, "/"):
+		types = scope
+		p.out.Note(repair.ItemType, "itemscope="+scope)
+	case scoped && !attrval.Blank(names) && refs == "" && isValueOnly(n):
+		scoped = false
+		p.out.Note(repair.ItemValue, attrval.Trim(names)+": itemscope on a value")
 	}
 
 	p.order++
@@ -103,7 +112,7 @@ func (p *processor) index(n *markup.Node, owner *item, language string) {
 }
 
 // holdsProperty reports whether n would have a property if it were an item.
-// It stops at the next itemtype, so no element is searched twice.
+// It stops at the next item, so no element is searched twice.
 func holdsProperty(n *markup.Node) bool {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		if _, ok := c.Attr("itemprop"); ok {
@@ -115,6 +124,17 @@ func holdsProperty(n *markup.Node) bool {
 		}
 	}
 	return false
+}
+
+// isValueOnly reports whether an element with itemscope has a value for
+// machines, and nothing that would make an item of it.
+func isValueOnly(n *markup.Node) bool {
+	value, _ := n.Attr("content")
+	if value == "" && n.Name == "link" {
+		value, _ = n.Attr("href")
+	}
+	_, identified := n.Attr("itemid")
+	return !attrval.Blank(value) && !identified && !holdsProperty(n)
 }
 
 // identified is an element with an id.
@@ -141,6 +161,7 @@ func (p *processor) properties(it *item) []*property {
 	if it.refs == "" {
 		return it.own
 	}
+	p.out.Spend(len(it.refs))
 	spans := []span{{it, 0, len(it.own)}}
 	for id := range attrval.Tokens(it.refs) {
 		if s, ok := p.target(id); ok {

@@ -32,7 +32,7 @@ func Extract(doc *markup.Document, address string, out *emit.Emitter) error {
 	}
 	p.base = iri.NewBase(address)
 	for _, it := range p.items {
-		if it.topLevel {
+		if it.topLevel && out.Err() == nil {
 			p.generate(it)
 		}
 	}
@@ -58,7 +58,8 @@ type processor struct {
 
 	// path holds the items being generated. It stands in for recursion, since
 	// a chain of itemrefs can be far longer than a tree is deep.
-	path []visit
+	path     []visit
+	promised int // the properties of all visits so far
 	// inherited holds the further vocabularies in which untyped items were generated.
 	inherited map[inheritance]bool
 }
@@ -77,7 +78,7 @@ type inheritance struct {
 // strays reads the items that nothing led to, and notes the properties lost.
 func (p *processor) strays() {
 	for _, it := range p.items {
-		if it.subject.Kind == 0 {
+		if it.subject.Kind == 0 && p.out.Err() == nil {
 			names, _ := it.node.Attr("itemprop")
 			p.out.Note(repair.ItemStray, attrval.Trim(names+" "+it.types))
 			p.generate(it)
@@ -102,6 +103,7 @@ func (p *processor) generate(top *item) {
 		}
 		prop := v.pending[0]
 		v.pending, prop.used = v.pending[1:], true
+		p.out.Spend(len(prop.names) + len(prop.reverse))
 		switch inner := prop.item; {
 		case inner == nil:
 			if prop.value.Kind == 0 {
@@ -178,8 +180,13 @@ func (p *processor) reenter(it *item, inherited string) {
 }
 
 func (p *processor) push(it *item, vocabulary string) {
+	pending := p.properties(it)
+	// Each is a triple to come, so counting them here bounds the path's memory.
+	if p.promised += len(pending); p.promised > emit.MaxTriples {
+		p.out.Fail(emit.TooManyTriples())
+	}
 	it.open = true
-	p.path = append(p.path, visit{it, vocabulary, p.properties(it)})
+	p.path = append(p.path, visit{it, vocabulary, pending})
 }
 
 // cycle handles a property whose value is an item that leads to it. HTML

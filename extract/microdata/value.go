@@ -109,10 +109,13 @@ func (p *processor) misplaced(prop *property, from source, standard string) (ntr
 
 	// An element's text is a value by the standard, and yields only to a term
 	// of schema.org, as in <span itemprop="availability" href="…/InStock">.
-	for _, name := range [...]string{"href", "src", "resource", "value", "datetime"} {
+	for _, name := range [...]string{"href", "src", "resource", "value", "datetime", "itemtype"} {
 		value, ok := filled(name)
 		if !ok || from != "content" && spelling.SchemaNamespace(spelling.Term(value)) == "" && !attrval.Blank(n.Text()) {
 			continue
+		}
+		if name == "itemtype" && !attrval.Blank(n.Text()) {
+			break // the text's type, as in <span itemprop="brand" itemtype="…/Brand">Acme</span>
 		}
 		if name == "value" || name == "datetime" {
 			return found(name, literal(value, "", prop.language))

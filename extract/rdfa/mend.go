@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/grcrawler/grcrawler/internal/attrval"
+	"github.com/grcrawler/grcrawler/internal/markup"
 	"github.com/grcrawler/grcrawler/internal/repair"
 	"github.com/grcrawler/grcrawler/internal/spelling"
 	"github.com/grcrawler/grcrawler/internal/vocab"
@@ -111,16 +112,29 @@ func (p *processor) guessTerm(e *element, name string, in attr) string {
 }
 
 // needs11 reports whether a property on an RDFa 1.0 page has a meaning only in
-// 1.1: its name is one that 1.0 cannot read, or its value is plainly an address.
+// 1.1: its name is one that 1.0 cannot read, or its value is plainly an address or
+// the typed resource that its children describe.
 func (p *processor) needs11(e *element) bool {
 	name, _ := attrval.Cut(e.property)
 	before, _, isCURIE := strings.Cut(name, ":")
 	if m := p.prefixes.find(strings.ToLower(before)); !isCURIE || m == nil || m.attribute {
 		return true // noted when the name is expanded
 	}
-	if e.has(resource|href|src) && !e.has(content|datatype|rel|rev) && e.node.FirstChild == nil && e.node.Text() == "" {
+	if e.has(content | datatype | rel | rev) {
+		return false
+	}
+	if e.has(resource|href|src) && e.node.FirstChild == nil && e.node.Text() == "" || e.has(typeOf) && !e.has(about) && holdsProperty(e.node) {
 		p.out.Note(repair.RDFaVersion, name)
 		return true
+	}
+	return false
+}
+
+func holdsProperty(n *markup.Node) bool {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if _, ok := c.Attr("property"); ok || holdsProperty(c) {
+			return true
+		}
 	}
 	return false
 }

@@ -21,7 +21,7 @@ var linkTypes = strings.Fields(`alternate appendix bookmark chapter cite content
 
 // expandAll appends the IRIs for the list of names in an attribute.
 func (p *processor) expandAll(dst []string, e *element, list string, in attr) []string {
-	for name, rest := attrval.Cut(list); name != ""; name, rest = attrval.Cut(rest) {
+	for name, rest := attrval.Cut(list); name != "" && p.out.Err() == nil; name, rest = attrval.Cut(rest) {
 		if expanded := p.expand(e, name, in); expanded != "" {
 			dst = append(dst, expanded)
 		}
@@ -42,6 +42,8 @@ func (p *processor) expand(e *element, name string, in attr) string {
 		if in&(rel|rev) != 0 {
 			return expanded // link types are HTML's own, so none is a loss
 		}
+	case in&(rel|rev) != 0 && colon > 0 && !xmlname.IsNCName(name[:colon]) && !iri.HasScheme(name):
+		return "" // such as the settings of a script, which image viewers keep in rel
 	case name[:colon] == "_":
 		if in == typeOf {
 			return name
@@ -51,7 +53,7 @@ func (p *processor) expand(e *element, name string, in attr) string {
 		if expanded, ok = p.curie(e, name[:colon], name[colon+1:]); !ok {
 			expanded = p.absolute(e, name, colon, in)
 		} else if !iri.HasScheme(expanded) {
-			expanded = p.origin.Resolve(expanded)
+			expanded = p.out.Resolve(p.origin, expanded).Value
 		}
 	}
 	if expanded == "" && in == datatype {
@@ -86,6 +88,7 @@ func (p *processor) absolute(e *element, name string, colon int, in attr) string
 func (p *processor) term(e *element, name string, in attr) string {
 	if e.vocabulary != "" {
 		if xmlname.IsNCName(name) || name[0] != '/' && xmlname.IsNCName(strings.ReplaceAll(name, "/", "")) {
+			p.out.Spend(len(e.vocabulary))
 			return e.vocabulary + name
 		}
 		return ""
@@ -122,6 +125,7 @@ func (p *processor) curie(e *element, name, reference string) (string, bool) {
 		if m.attribute && e.v10 {
 			p.out.Note(repair.RDFaVersion, "prefix")
 		}
+		p.out.Spend(len(m.namespace))
 		return m.namespace + reference, true
 	}
 	if e.v10 {
@@ -151,7 +155,7 @@ func (p *processor) reference(e *element, value string) ntriples.Term {
 			if e.v10 && !safe {
 				p.out.Note(repair.RDFaVersion, value)
 			}
-			return ntriples.IRI(e.base.Resolve(expanded))
+			return p.out.Resolve(*e.base, expanded)
 		}
 		if ns, ok := spelling.Prefix(name); ok && p.lax && (safe || e.v10) {
 			p.out.Note(repair.PrefixUndeclared, name)

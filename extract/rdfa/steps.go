@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/grcrawler/grcrawler/internal/attrval"
-	"github.com/grcrawler/grcrawler/internal/iri"
 	"github.com/grcrawler/grcrawler/internal/markup"
 	"github.com/grcrawler/grcrawler/ntriples"
 )
@@ -43,8 +42,7 @@ func (p *processor) children(n *markup.Node, c *context) {
 // updateScope is steps 2 to 4, after the base that XML may set.
 func (p *processor) updateScope(e *element) {
 	if e.has(xmlBase) && p.host.xmlBase {
-		base := iri.NewBase(e.base.Resolve(iri.Trim(e.xmlBase)))
-		e.base = &base
+		e.base = p.out.Rebase(e.base, e.xmlBase)
 	}
 	if e.has(vocabAttr) && (!e.v10 || p.lax) { // step 2
 		p.setVocabulary(e)

@@ -39,6 +39,9 @@ func (p *processor) value(e *element, r *resources) ntriples.Term {
 	// HTML+RDFa 1.1, section 3.1, rules 9 and 10.
 	timed := (p.host.html5 || p.lax) && !e.has(content) && (e.has(datetime) || e.node.Name == "time")
 	switch {
+	case (class == xmlLiteral || class == htmlLiteral) && p.lax && e.content != "" && attrval.Blank(e.node.Text()):
+		p.misplaced(e, e.property, "content")
+		return typed(e.content, class)
 	case class == xmlLiteral:
 		return p.xmlLiteral(e.node.Complete())
 	case class == htmlLiteral && p.host.html:

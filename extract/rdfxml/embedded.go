@@ -24,13 +24,13 @@ func (p *parser) search(n *markup.Node, outer scope) error {
 		p.source = &subtree{root: n, at: n}
 		return p.document(outer)
 	}
-	inner := outer.within(n.Attrs)
+	inner := p.within(outer, n.Attrs)
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		if err := p.search(c, inner); err != nil {
 			return err
 		}
 	}
-	return nil
+	return p.err
 }
 
 // subtree gives the tokens of an element in a tree.

@@ -88,14 +88,15 @@ type scope struct {
 	language string
 }
 
-func (s scope) within(attrs []markup.Attr) scope {
+// within returns the scope inside an element with these attributes.
+func (p *parser) within(s scope, attrs []markup.Attr) scope {
 	for i := range attrs {
 		switch a := &attrs[i]; a.Name {
 		case "xml:lang":
 			s.language = a.Value
 		case "xml:base":
-			base := iri.NewBase(s.base.Resolve(iri.Trim(a.Value)))
-			s.base = &base
+			s.base = p.out.Rebase(s.base, a.Value)
+			p.fail(p.out.Err())
 		}
 	}
 	return s
@@ -119,7 +120,7 @@ func (t *tag) has(set term) bool { return t.present&set != 0 }
 
 // read fills t from a token (sections 6.1.2 and 6.1.4).
 func (p *parser) read(t *tag, token *markup.Token, outer scope) {
-	*t = tag{name: p.name(token.Name, token.Space), scope: outer.within(token.Attrs), written: token.Name}
+	*t = tag{name: p.name(token.Name, token.Space), scope: p.within(outer, token.Attrs), written: token.Name}
 	for i := range token.Attrs {
 		a := &token.Attrs[i]
 		if len(a.Name) >= 3 && strings.EqualFold(a.Name[:3], "xml") {

@@ -144,8 +144,13 @@ func LazySource(img *markup.Node, src string) string {
 		return ""
 	}
 	img = img.Complete()
-	for _, name := range [...]string{"data-src", "data-lazy-src", "data-original", "data-lazy"} {
-		if address, _ := img.Attr(name); !Blank(address) && !strings.Contains(address, "{") { // not a template
+	for _, name := range [...]string{"data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "srcset"} {
+		address, _ := img.Attr(name)
+		if strings.HasSuffix(name, "srcset") {
+			address, _ = Cut(address)
+			address = strings.TrimSuffix(address, ",")
+		}
+		if !Blank(address) && !strings.HasPrefix(address, "data:") && !strings.Contains(address, "{") { // not a template
 			return address
 		}
 	}

@@ -27,7 +27,20 @@ func (e *Emitter) Resolve(base iri.Base, ref string) ntriples.Term {
 			ref = clean
 		}
 	}
-	return ntriples.IRI(base.Resolve(ref))
+	address := base.Resolve(ref)
+	e.Spend(len(address))
+	return ntriples.IRI(address)
+}
+
+// Rebase returns the base that an xml:base attribute sets.
+func (e *Emitter) Rebase(outer *iri.Base, ref string) *iri.Base {
+	address := e.Resolve(*outer, ref).Value
+	if len(address) > MaxBase {
+		e.Fail(&LimitError{"bytes in an xml:base", MaxBase})
+		return outer
+	}
+	base := iri.NewBase(address)
+	return &base
 }
 
 // check mends t in place, and reports whether it can be written.

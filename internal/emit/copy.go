@@ -3,6 +3,7 @@ package emit
 import (
 	"errors"
 	"io"
+	"strconv"
 
 	"github.com/grcrawler/grcrawler/internal/iri"
 	"github.com/grcrawler/grcrawler/internal/repair"
@@ -15,6 +16,7 @@ import (
 func (e *Emitter) Copy(r io.Reader) error {
 	reader := ntriples.NewReader(r)
 	reader.Lax = !e.options.Strict
+	reader.OnBadEscape = func(line int) { e.Note(repair.Escape, "line "+strconv.Itoa(line)) }
 	base := iri.NewBase(e.options.Page)
 	var firstBad error
 	for e.err == nil {

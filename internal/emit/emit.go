@@ -19,6 +19,9 @@ const (
 	MaxBytes   = 256 << 20 // of all terms together
 )
 
+// MaxBase bounds an xml:base, of which each open element may hold its own.
+const MaxBase = 8 << 10
+
 // LimitError reports a document that is past a stated limit.
 type LimitError struct {
 	Name  string // what is counted, such as "triples per page"
@@ -56,6 +59,7 @@ type Emitter struct {
 	subject                string // the last subject IRI found valid
 	language               string // the last language tag found valid
 	blanks, triples, bytes int
+	spent                  int // see Spend
 	err                    error
 }
 
@@ -75,6 +79,14 @@ func (e *Emitter) Err() error { return e.err }
 func (e *Emitter) Fail(err error) {
 	if e.err == nil {
 		e.err = err
+	}
+}
+
+// Spend counts the bytes of names and addresses that are put together or read
+// again, which a long base or prefix multiplies even where no statement results.
+func (e *Emitter) Spend(bytes int) {
+	if e.spent += bytes; e.spent > MaxBytes && !e.options.Unlimited {
+		e.Fail(&LimitError{"bytes of names and addresses per page", MaxBytes})
 	}
 }
 

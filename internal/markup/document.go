@@ -50,7 +50,8 @@ func (d *Document) Release() {
 	}
 }
 
-// Script is a <script type="application/ld+json">.
+// Script is a <script type="application/ld+json">, or one whose type is a
+// misspelling of that, such as "application/json+ld".
 type Script struct {
 	ID string
 	// Type is the type attribute as written.
@@ -79,8 +80,9 @@ func (d *Document) index(n *Node) {
 }
 
 func isJSONLD(mediaType string) bool {
-	essence, _, _ := strings.Cut(mediaType, ";")
-	return strings.EqualFold(strings.TrimSpace(essence), "application/ld+json")
+	essence, _, _ := strings.Cut(strings.ToLower(mediaType), ";")
+	before, after, ok := strings.Cut(essence[strings.LastIndexByte(essence, '/')+1:], "json")
+	return ok && strings.Trim(before+after, "+-_ \t\n\f\r\"'\\") == "ld"
 }
 
 // Options say how to read a document.

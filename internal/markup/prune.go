@@ -41,7 +41,7 @@ func (p *pruner) choose() {
 		case marks&wanted != 0, tag == html5.Head, tag == html5.Body, tag == html5.Base:
 			t.Keep(n)
 		case tag == html5.Script:
-			if kind, _ := t.Attrs(n).Find("type"); len(kind) >= len("application/ld+json") && isJSONLD(p.value(kind)) {
+			if kind, _ := t.Attrs(n).Find("type"); bytes.ContainsAny(kind, "dD&") && isJSONLD(p.value(kind)) {
 				t.Keep(n)
 			}
 		}

@@ -33,6 +33,7 @@ const (
 	JSONSyntax           Kind = "json-syntax"
 	JSONWrapper          Kind = "json-wrapper"
 	JSONEscaped          Kind = "json-html-escaped"
+	JSONScriptType       Kind = "json-script-type"
 	JSONBlockDropped     Kind = "json-block-dropped"
 	JSONDuplicateKey     Kind = "json-duplicate-key"
 	JSONLDKey            Kind = "jsonld-key"
@@ -70,6 +71,7 @@ const (
 const (
 	RDFXMLGrammar Kind = "rdfxml-grammar"
 	RDFXMLDropped Kind = "rdfxml-dropped"
+	Escape        Kind = "ntriples-escape"
 	LineDropped   Kind = "ntriples-line-dropped"
 )
 
@@ -148,6 +150,9 @@ var Table = []Info{
 	{JSONEscaped, false,
 		"A JSON-LD block is HTML-escaped; it was unescaped.",
 		"Turn off HTML escaping for the block in the template."},
+	{JSONScriptType, false,
+		"The type of a script element is a misspelling of JSON-LD's; the block was still read.",
+		"Write the type as application/ld+json."},
 	{JSONBlockDropped, true,
 		"A JSON-LD block could not be read and was dropped.",
 		"Check the block with a JSON-LD processor."},
@@ -179,7 +184,7 @@ var Table = []Info{
 		"An element has an itemtype but no itemscope; it was read as an item.",
 		"Add itemscope beside itemtype."},
 	{ItemType, false,
-		"An itemtype is not an absolute address, or is a list parted by commas; the type plainly meant was used.",
+		"An itemtype is not an absolute address, is parted by commas or stands in itemscope; the type plainly meant was used.",
 		"Write the type's full address, such as https://schema.org/Product."},
 	{ItemID, false,
 		"An itemid is empty; the item was read as having none, not as the page itself.",
@@ -223,6 +228,9 @@ var Table = []Info{
 	{RDFXMLDropped, true,
 		"An element, attribute or text that RDF/XML does not allow there was dropped.",
 		"Check the document with an RDF/XML validator."},
+	{Escape, false,
+		"A backslash starts no valid escape; it was kept as text, or read as half of a surrogate pair.",
+		"Write the file with an RDF library."},
 	{LineDropped, true,
 		"A line is not a statement and was dropped.",
 		"Write the file with an RDF library."},

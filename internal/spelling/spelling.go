@@ -1,7 +1,8 @@
 // Package spelling knows how the vocabularies of shops are spelt, so that a
 // misspelt address or an undeclared prefix can be read as it was meant.
 //
-// It never changes http to https or back: that is a choice, not a slip.
+// Between http and https the shop's choice stands, except in the W3C's
+// namespaces, where only http has a meaning.
 package spelling
 
 import (
@@ -20,6 +21,9 @@ var namespaces = []namespace{
 	{"rdf.data-vocabulary.org", "/#"},
 	{"ogp.me/ns", "#"},
 	{"ogp.me/ns/product", "#"},
+	{"ogp.me/ns/article", "#"},
+	{"ogp.me/ns/fb", "#"},
+	{"purl.org/vso/ns", "#"},
 	{"xmlns.com/foaf/0.1", "/"},
 	{"purl.org/dc/terms", "/"},
 	{"purl.org/dc/elements/1.1", "/"},
@@ -81,7 +85,13 @@ func cutScheme(address string) (scheme, rest string) {
 
 // join returns scheme, ns and name as one string: written itself, if that is right.
 func join(written, scheme string, ns namespace, name string) string {
-	if scheme+ns.stem+ns.end+name == written {
+	rest, ok := written, true
+	for _, part := range [...]string{scheme, ns.stem, ns.end} {
+		if ok {
+			rest, ok = strings.CutPrefix(rest, part)
+		}
+	}
+	if ok && rest == name {
 		return written
 	}
 	return scheme + ns.stem + ns.end + name
@@ -94,6 +104,9 @@ func Namespace(address string) string {
 	rest = strings.TrimRight(rest, "/#")
 	for _, ns := range namespaces {
 		if after, ok := cutFold(rest, strings.TrimPrefix(ns.stem, "www.")); ok && after == "" {
+			if strings.HasPrefix(ns.stem, "www.w3.org/") {
+				scheme = "http://"
+			}
 			return join(address, scheme, ns, "")
 		}
 	}
