@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"iter"
 )
@@ -75,7 +76,9 @@ type Change struct {
 // lease has passed to another turn.
 func (s *Store) Commit(ctx context.Context, lease Lease, c Change) error {
 	return s.db.write(ctx, func(q querier) error {
-		if _, err := checkLease(ctx, q, lease); err != nil {
+		if _, err := checkLease(ctx, q, lease); errors.Is(err, ErrFenced) {
+			return fmt.Errorf("stale commit refused: %w", err)
+		} else if err != nil {
 			return err
 		}
 		if c.Unqueue != "" {

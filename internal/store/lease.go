@@ -114,8 +114,17 @@ func (s *Store) Renew(ctx context.Context, l Lease, term time.Duration) error {
 	})
 }
 
-// Release gives a domain back. A lease that has been lost is left alone.
+// Release gives a domain back, with any slot that the lease still has. It must
+// have no request open. A lease that has passed to another turn is left alone.
 func (s *Store) Release(ctx context.Context, l Lease) error {
-	_, err := s.change(ctx, `UPDATE leases SET expires_at = 0, held = 0 WHERE domain = ? AND epoch = ?`, l.Domain, l.Epoch)
-	return err
+	return s.db.write(ctx, func(q querier) error {
+		if _, err := q.exec(ctx, `UPDATE leases SET expires_at = 0, held = 0 WHERE domain = ? AND epoch = ?`, l.Domain, l.Epoch); err != nil {
+			return err
+		}
+		now, err := s.db.now(ctx, q)
+		if err == nil {
+			_, err = q.exec(ctx, `UPDATE paces SET holder = '', held_until = ? WHERE holder = ? AND holder <> ''`, micros(now), l.holder())
+		}
+		return err
+	})
 }

@@ -22,6 +22,13 @@ type Slot struct {
 	until  time.Time
 }
 
+// lapse counts a holder that vanished as having ended when its lease ran out.
+func (s *Slot) lapse() {
+	if s.Taken = s.until.After(s.Now); !s.Taken && s.until.After(s.Pace.Ended) {
+		s.Pace.Ended = s.until
+	}
+}
+
 func scanSlot(rows *sql.Rows) (s Slot, err error) {
 	var pace []byte
 	if err := rows.Scan(&s.holder, timeColumn{&s.until}, &pace); err != nil {
@@ -58,7 +65,6 @@ func saveSlot(ctx context.Context, q querier, domain string, s Slot) error {
 }
 
 // TakeSlot gives the lease a domain's slot if it is free and ready says yes.
-// A holder that vanished counts as having ended when its lease ran out.
 // Ready is called even if the slot is taken, and may change its Pace.
 func (s *Store) TakeSlot(ctx context.Context, l Lease, domain string, ready func(*Slot) bool) (taken bool, err error) {
 	err = s.db.write(ctx, func(q querier) error {
@@ -70,10 +76,8 @@ func (s *Store) TakeSlot(ctx context.Context, l Lease, domain string, ready func
 		if err != nil {
 			return err
 		}
-		slot.Now, slot.Taken = now, slot.until.After(now)
-		if !slot.Taken && slot.until.After(slot.Pace.Ended) {
-			slot.Pace.Ended = slot.until
-		}
+		slot.Now = now
+		slot.lapse()
 		before := slot.Pace
 		if taken = ready(&slot) && !slot.Taken; taken {
 			slot.holder, slot.until = l.holder(), expires
@@ -97,6 +101,7 @@ func (s *Store) LeaveSlot(ctx context.Context, l Lease, domain string, finish fu
 		if slot.Now, err = s.db.now(ctx, q); err != nil {
 			return err
 		}
+		slot.lapse()
 		finish(&slot)
 		if slot.holder == l.holder() {
 			slot.holder, slot.until = "", time.Time{}
@@ -105,21 +110,30 @@ func (s *Store) LeaveSlot(ctx context.Context, l Lease, domain string, finish fu
 	})
 }
 
-// ReserveAddress books the next start of a request to an IP address, at least
-// gap after the one before, and returns how long it is until then.
-func (s *Store) ReserveAddress(ctx context.Context, address string, gap time.Duration) (wait time.Duration, err error) {
-	err = s.db.write(ctx, func(q querier) error {
-		now, err := s.db.now(ctx, q)
-		if err != nil {
-			return err
-		}
-		start, err := one(ctx, q, scanValue[int64], `INSERT INTO addresses VALUES (?, ?) ON CONFLICT (address) DO UPDATE SET started_at =
-			CASE WHEN addresses.started_at + ? > excluded.started_at THEN addresses.started_at + ? ELSE excluded.started_at END
-			RETURNING started_at`, address, micros(now), gap.Microseconds(), gap.Microseconds())
-		wait = fromMicros(start).Sub(now)
+// TryStart spaces out events that share a name, such as the requests to an IP
+// address. If gap has passed since the last start, it notes a new one and
+// returns 0. If not, it returns how long to wait before trying again.
+func (s *Store) TryStart(ctx context.Context, name string, gap time.Duration) (wait time.Duration, err error) {
+	var started int64
+	err = s.db.atomic(ctx, func(q querier) (err error) {
+		started, err = q.exec(ctx, s.db.dialect(`INSERT INTO starts VALUES (?, {clock}) ON CONFLICT (name) DO UPDATE
+			SET started_at = excluded.started_at WHERE starts.started_at + ? <= excluded.started_at`), name, gap.Microseconds())
 		return err
 	})
-	return max(wait, 0), err
+	if err != nil || started > 0 {
+		return 0, err
+	}
+	ago, err := optional(one(ctx, s.db, scanValue[int64], s.db.dialect(`SELECT {clock} - started_at FROM starts WHERE name = ?`), name))
+	return max(gap-time.Duration(ago)*time.Microsecond, time.Microsecond), err
+}
+
+// DelayStart notes that the last start of a name took effect no longer than ago before now.
+func (s *Store) DelayStart(ctx context.Context, name string, ago time.Duration) error {
+	return s.db.atomic(ctx, func(q querier) error {
+		_, err := q.exec(ctx, s.db.dialect(`UPDATE starts SET started_at = {clock} - ? WHERE name = ? AND started_at < {clock} - ?`),
+			ago.Microseconds(), name, ago.Microseconds())
+		return err
+	})
 }
 
 // Pace returns what a local crawl last saved of a domain.

@@ -3,12 +3,17 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
+	"net"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 )
@@ -16,8 +21,26 @@ import (
 // forUpdate ends a SELECT whose rows the transaction must keep to itself.
 const forUpdate = ` FOR UPDATE`
 
-// defaultConnections is the size of the pool unless the URL has pool_max_conns.
-const defaultConnections = 10
+const (
+	// defaultConnections is the size of the pool unless the URL has pool_max_conns.
+	defaultConnections = 10
+	writeTries         = 3
+)
+
+// ErrBadURL never quotes the URL: in a malformed one, the password may be anywhere.
+var ErrBadURL = errors.New("the database URL is malformed: write it as postgres://USER:PASSWORD@HOST:PORT/NAME, with special characters percent-encoded")
+
+// misread reports whether a password with a bare "/", "?" or "#" has cut a URL's
+// user part short, so that its pieces would pass for the host and the database.
+func misread(databaseURL string) bool {
+	_, rest, isURL := strings.Cut(databaseURL, "://")
+	end := strings.IndexAny(rest, "/?#")
+	if !isURL || end < 0 {
+		return false
+	}
+	beforeValues, _, _ := strings.Cut(rest[end:], "=")
+	return strings.Contains(beforeValues, "@")
+}
 
 // Connect opens the store in a PostgreSQL database, and makes its tables if
 // need be. No error shows the URL's password.
@@ -26,8 +49,8 @@ const defaultConnections = 10
 // process cannot keep rows locked against its successor.
 func Connect(ctx context.Context, databaseURL string, stall time.Duration) (*Store, error) {
 	config, err := pgxpool.ParseConfig(databaseURL)
-	if err != nil { // pgx's message quotes the URL, and cannot find the password in a malformed one
-		return nil, errors.New("the database URL is malformed: write it as postgres://USER:PASSWORD@HOST:PORT/NAME, with special characters percent-encoded")
+	if err != nil || misread(databaseURL) {
+		return nil, ErrBadURL
 	}
 	if !strings.Contains(databaseURL, "pool_max_conns") {
 		config.MaxConns = defaultConnections
@@ -62,30 +85,64 @@ type postgres struct {
 	pool *pgxpool.Pool
 }
 
+// write tries again when the server has surely rolled the transaction back for
+// a passing cause: a deadlock, or a connection that broke before COMMIT.
 func (db *postgres) write(ctx context.Context, fn func(querier) error) error {
-	tx, err := db.on.BeginTx(ctx, nil)
-	if err != nil {
-		return err
+	for try := 1; ; try++ {
+		tx, err := db.on.BeginTx(ctx, nil)
+		if err == nil {
+			if err = fn(pgQuerier[*sql.Tx]{tx}); err == nil {
+				return tx.Commit()
+			}
+			_ = tx.Rollback() // a lost connection rolls back by itself
+		}
+		if _, down := errors.AsType[*pgconn.ConnectError](err); down || try == writeTries || ctx.Err() != nil || !Transient(err) {
+			return err
+		}
 	}
-	if err := fn(pgQuerier[*sql.Tx]{tx}); err != nil {
-		_ = tx.Rollback() // a lost connection rolls back by itself
-		return err
+}
+
+func (db *postgres) atomic(_ context.Context, fn func(querier) error) error { return fn(db) }
+
+// Transient reports whether an error says that the database is out of reach or
+// overloaded, so that the same call may succeed later.
+func Transient(err error) bool {
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		return true
 	}
-	return tx.Commit()
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		// The PostgreSQL manual's appendix A: connection exception, transaction
+		// rollback, insufficient resources, operator intervention, idle transaction.
+		return slices.ContainsFunc([]string{"08", "40", "53", "57", "25P03"}, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
+	}
+	_, network := errors.AsType[*net.OpError](err)
+	return network || slices.ContainsFunc([]error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrTxDone, pgconn.ErrConnClosed, context.DeadlineExceeded},
+		func(cause error) bool { return errors.Is(err, cause) })
 }
 
 func (*postgres) now(ctx context.Context, q querier) (time.Time, error) {
 	return one(ctx, q, scanValue[time.Time], `SELECT clock_timestamp()`)
 }
 
-func (*postgres) dialect(statement string) string {
-	return strings.NewReplacer("{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "{bytes}", "BYTEA",
-		"{clustered}", "", "{schemalock}", "SELECT pg_advisory_xact_lock(hashtext('grcrawler schema'))").Replace(statement)
-}
+var postgresWords = strings.NewReplacer("{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "{bytes}", "BYTEA",
+	"{clustered}", "", "{schemalock}", "SELECT pg_advisory_xact_lock(hashtext('grcrawler schema'))", "{unlogged}", "UNLOGGED",
+	"{clock}", "(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000)::BIGINT")
 
+func (*postgres) dialect(statement string) string { return postgresWords.Replace(statement) }
+
+// close does not wait long, since a server that has fallen silent can keep a
+// connection in use for minutes.
 func (db *postgres) close() error {
-	defer db.pool.Close()
-	return db.on.Close()
+	err, closed := db.on.Close(), make(chan struct{})
+	go func() {
+		defer close(closed)
+		db.pool.Close()
+	}()
+	select {
+	case <-closed:
+	case <-time.After(time.Second):
+	}
+	return err
 }
 
 type pgQuerier[T interface {

@@ -68,7 +68,7 @@ CREATE TABLE robots (
 CREATE TABLE leases (domain TEXT PRIMARY KEY, epoch BIGINT NOT NULL, expires_at BIGINT NOT NULL, held INTEGER NOT NULL);
 CREATE TABLE paces (domain TEXT PRIMARY KEY, holder TEXT NOT NULL, held_until BIGINT NOT NULL, pace {bytes} NOT NULL);
 CREATE INDEX paces_holder ON paces (holder) WHERE holder <> '';
-CREATE TABLE addresses (address TEXT PRIMARY KEY, started_at BIGINT NOT NULL);
+CREATE {unlogged} TABLE starts (name TEXT PRIMARY KEY, started_at BIGINT NOT NULL);
 CREATE TABLE granted (host TEXT PRIMARY KEY);
 CREATE TABLE blocks (domain TEXT PRIMARY KEY, note TEXT NOT NULL, blocked_at BIGINT NOT NULL);
 CREATE TABLE registry (

@@ -147,6 +147,18 @@ func (s *Store) NextSite(ctx context.Context, domain string) (*Site, error) {
 		` ORDER BY CASE WHEN wake_at > ? THEN wake_at ELSE 0 END, served_at, id LIMIT 1`, domain, micros(time.Now())))
 }
 
+// UnfinishedSites returns the sites that have work left. One that has ended,
+// but has an order to take up, is given as SiteQueued.
+func (s *Store) UnfinishedSites(ctx context.Context) ([]*Site, error) {
+	sites, err := all(ctx, s.db, scanSite, siteColumns+` WHERE `+hasWork+` ORDER BY id`)
+	for _, site := range sites {
+		if site.State == SiteDone || site.State == SiteStopped {
+			site.State = SiteQueued
+		}
+	}
+	return sites, err
+}
+
 // Work is a domain with unfinished sites.
 type Work struct {
 	Domain string

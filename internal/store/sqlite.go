@@ -182,11 +182,16 @@ func transact(q querier, batch []writeJob) error {
 	return err
 }
 
+func (db *sqlite) atomic(ctx context.Context, fn func(querier) error) error {
+	return db.write(ctx, fn)
+}
+
 func (*sqlite) now(context.Context, querier) (time.Time, error) { return time.Now(), nil }
 
 func (*sqlite) dialect(statement string) string {
 	return strings.NewReplacer("{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{bytes}", "BLOB",
-		"{clustered}", " WITHOUT ROWID", "{schemalock}", "").Replace(statement)
+		"{clustered}", " WITHOUT ROWID", "{schemalock}", "", "{unlogged}", "",
+		"{clock}", "CAST(unixepoch('subsec') * 1000000 AS INTEGER)").Replace(statement)
 }
 
 func (db *sqlite) close() error {

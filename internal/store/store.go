@@ -21,6 +21,9 @@ type backend interface {
 	// write runs fn in a transaction that is durable on return. It may run fn
 	// more than once, so fn must start afresh each time.
 	write(ctx context.Context, fn func(querier) error) error
+	// atomic runs fn, which makes one statement that writes. No lock is held
+	// while the database waits for this process.
+	atomic(ctx context.Context, fn func(querier) error) error
 	// now reads the database's clock.
 	now(ctx context.Context, q querier) (time.Time, error)
 	// dialect fills in the {placeholders} of a statement.

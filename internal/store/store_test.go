@@ -6,8 +6,10 @@ import (
 	"iter"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,6 +24,10 @@ var suite = map[string]func(t *testing.T, open func() (*Store, error)){
 	"atomic commits": testAtomicCommits,
 	"fencing":        testFencing,
 	"slots":          testSlots,
+	"starts":         testStarts,
+	"rival claims":   testRivalClaims,
+	"orders":         testOrders,
+	"migration":      testMigration,
 	"robots":         testRobots,
 	"registry":       testRegistry,
 	"blocks":         testBlocks,
@@ -59,10 +65,20 @@ func TestPostgreSQL(t *testing.T) {
 }
 
 func TestErrorsHideThePassword(t *testing.T) {
-	for _, database := range []string{"postgres://u:hush@127.0.0.1:x/db", "postgres://u:hush/#@127.0.0.1/db", "password=hush port=x"} {
+	for _, database := range []string{"postgres://u:hush@127.0.0.1:x/db", "postgres://u:hush/#@127.0.0.1/db", "password=hush port=x",
+		"postgres://127.0.0.1:x/hush@127.0.0.1/db"} {
 		if _, err := Connect(t.Context(), database, time.Minute); err == nil || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: %v", database, err)
 		}
+	}
+}
+
+func TestMisreadURLs(t *testing.T) {
+	for database, want := range map[string]bool{
+		"postgres://u:12/34@h/db": true, "postgres://u:12?34@h/db": true, "postgres://u:12#34@h/db": true,
+		"postgres://u:a@b@h/db": false, "postgres://h/db?user=me@corp": false, "postgres://u:p@h": false, "host=/run password=a@b": false,
+	} {
+		equal(t, database, misread(database), want)
 	}
 }
 
@@ -110,6 +126,22 @@ func testFormatVersion(t *testing.T, open func() (*Store, error)) {
 	if _, err := open(); err == nil || !strings.Contains(err.Error(), "format version 99") {
 		t.Errorf("a newer format: %v", err)
 	}
+}
+
+func testMigration(t *testing.T, open func() (*Store, error)) {
+	ctx, released := t.Context(), migrations
+	defer func() { migrations = released }()
+	ok(must(open()).Block(ctx, "shop.example", "kept"))
+
+	migrations = append(slices.Clip(released), `ALTER TABLE blocks ADD COLUMN extra BIGINT; SELECT nonsense`)
+	if _, err := open(); err == nil {
+		t.Fatal("a broken migration passed")
+	}
+	migrations[len(released)] = `ALTER TABLE blocks ADD COLUMN extra BIGINT`
+	must(open())
+	s := must(open())
+	equal(t, "version", must(readMeta(ctx, s.db, formatVersion)), int64(len(migrations)))
+	equal(t, "note", must(one(ctx, s.db, scanValue[string], `SELECT note FROM blocks WHERE extra IS NULL`)), "kept")
 }
 
 func testFrontier(t *testing.T, open func() (*Store, error)) {
@@ -214,7 +246,7 @@ func testFencing(t *testing.T, open func() (*Store, error)) {
 	lease := must(s.Claim(ctx, site.Domain, time.Minute))
 	equal(t, "successor", lease, Lease{site.Domain, old.Epoch + 1, true})
 	site.Triples = 7
-	equal(t, "stale commit", s.Commit(ctx, old, Change{Site: site}), ErrFenced)
+	equal(t, "stale commit", errors.Is(s.Commit(ctx, old, Change{Site: site}), ErrFenced), true)
 	equal(t, "triples", must(s.Site(ctx, site.Name)).Triples, 0)
 	ok(s.Release(ctx, old))
 	ok(s.Commit(ctx, lease, Change{Site: site}))
@@ -240,8 +272,74 @@ func testSlots(t *testing.T, open func() (*Store, error)) {
 	equal(t, "after the holder vanished", take(must(s.Claim(ctx, a.Domain, time.Minute))), true)
 	equal(t, "the pause runs from the expiry", seen.Pace.Ended.UTC(), expired)
 
-	equal(t, "first start", must(s.ReserveAddress(ctx, "192.0.2.1", time.Hour)), 0)
-	equal(t, "second start", must(s.ReserveAddress(ctx, "192.0.2.1", time.Hour)).Round(10*time.Minute), time.Hour)
+	c := must(s.Claim(ctx, b.Domain, time.Minute))
+	equal(t, "while the successor has it", take(c), false)
+	ok(s.Release(ctx, Lease{Domain: a.Domain, Epoch: a.Epoch + 1}))
+	equal(t, "after a release", take(c), true)
+	equal(t, "the pause runs from the release", seen.Pace.Ended.After(expired), true)
+}
+
+func testStarts(t *testing.T, open func() (*Store, error)) {
+	s, ctx := must(open()), t.Context()
+	var started atomic.Int64
+	var wg sync.WaitGroup
+	for range 8 {
+		wg.Go(func() {
+			if must(s.TryStart(ctx, "192.0.2.1", time.Hour)) == 0 {
+				started.Add(1)
+			}
+		})
+	}
+	wg.Wait()
+	equal(t, "starts at once", started.Load(), 1)
+	equal(t, "another name", must(s.TryStart(ctx, "192.0.2.2", time.Hour)), 0)
+
+	wait := func() time.Duration { return must(s.TryStart(ctx, "192.0.2.1", time.Hour)).Round(5 * time.Minute) }
+	must(s.change(ctx, `UPDATE starts SET started_at = started_at - ?`, (40 * time.Minute).Microseconds()))
+	equal(t, "wait", wait(), 20*time.Minute)
+	ok(s.DelayStart(ctx, "192.0.2.1", 50*time.Minute))
+	equal(t, "a start never moves back", wait(), 20*time.Minute)
+	ok(s.DelayStart(ctx, "192.0.2.1", 10*time.Minute))
+	equal(t, "a delayed start", wait(), 50*time.Minute)
+	equal(t, "a shorter gap", must(s.TryStart(ctx, "192.0.2.1", 5*time.Minute)), 0)
+}
+
+func testRivalClaims(t *testing.T, open func() (*Store, error)) {
+	stores := []*Store{must(open()), must(open())}
+	for round := range int64(3) {
+		var won atomic.Int64
+		var wg sync.WaitGroup
+		for i := range 8 {
+			wg.Go(func() {
+				lease, err := stores[i%2].Claim(t.Context(), "shop.example", time.Minute)
+				if _, held := errors.AsType[*HeldError](err); !held {
+					equal(t, "lease", must(lease, err), Lease{"shop.example", round + 1, round > 0})
+					won.Add(1)
+				}
+			})
+		}
+		wg.Wait()
+		equal(t, "claims that won", won.Load(), 1)
+		expire(t, stores[0])
+	}
+}
+
+func testOrders(t *testing.T, open func() (*Store, error)) {
+	s, ctx := must(open()), t.Context()
+	site, lease := claimShop(t, s, "shop.example")
+	equal(t, "no settings", must(s.Settings(ctx, site.ID)), nil)
+	order := Order{Site: site.Name, Settings: []byte("a"), PrivateHosts: []string{"10.0.0.1"}, Seeds: []OrderSeed{{URL: site.Root}}}
+	ok(s.Place(ctx, []Order{order, {Site: site.Name}}))
+	equal(t, "settings outlast an order without any", string(must(s.Settings(ctx, site.ID))), "a")
+	equal(t, "granted", []bool{must(s.Granted(ctx, "10.0.0.1")), must(s.Granted(ctx, "10.0.0.2"))}, []bool{true, false})
+	orders := must(s.Orders(ctx, site.ID))
+	equal(t, "seeds", orders[1].Seeds, order.Seeds)
+
+	site.State = SiteDone
+	ok(s.Commit(ctx, lease, Change{Site: site, Orders: []int64{orders[0].ID, orders[1].ID}}))
+	equal(t, "state while an order is open", must(s.UnfinishedSites(ctx))[0].State, SiteQueued)
+	ok(s.Commit(ctx, lease, Change{Site: site, Orders: []int64{orders[2].ID}}))
+	equal(t, "unfinished", len(must(s.UnfinishedSites(ctx))), 0)
 }
 
 func testRobots(t *testing.T, open func() (*Store, error)) {
