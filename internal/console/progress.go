@@ -57,8 +57,13 @@ func (p *Progress) Observe(e engine.Event) {
 	p.sites[s.Name] = standing{s.State, s.Pages, s.Triples, e.Left}
 	p.mu.Unlock()
 	if known && before.state != s.State && resting(s.State) {
-		p.say(fmt.Sprintf("%s: %s, %s; %s", s.Name, Counted(s.Pages, "page"), Counted(s.Triples, "triple"), result(s)))
+		p.say(SiteLine(s))
 	}
+}
+
+// SiteLine says how a site stands. It may hold text from the site.
+func SiteLine(s *store.Site) string {
+	return fmt.Sprintf("%s: %s, %s; %s", s.Name, Counted(s.Pages, "page"), Counted(s.Triples, "triple"), result(s))
 }
 
 func resting(state store.SiteState) bool {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/grcrawler/grcrawler/internal/fetch"
+	"github.com/grcrawler/grcrawler/internal/gate"
 	"github.com/grcrawler/grcrawler/internal/reason"
 	"github.com/grcrawler/grcrawler/internal/store"
 	"github.com/grcrawler/grcrawler/internal/weburl"
@@ -81,18 +82,16 @@ func (c *Courier) rulesOf(ctx context.Context, u *url.URL, hasty bool) (*Rules, 
 		return nil, err
 	}
 	defer c.Library.reading.Unlock(origin)
-	file, err := c.Library.Latest(ctx, origin)
-	if err != nil {
-		return nil, err
-	}
-	if file != nil {
-		// Even a stale copy paces the request for its successor.
-		rules := c.hold(file)
-		delay, _ := rules.Policy.CrawlDelay()
-		tooSoon := delay > c.Config.MaxDelay && time.Since(file.FetchedAt) < min(delay, robotsLife)
-		if tooSoon || c.fresh(file) && file.Agent == c.Config.Agent {
-			return rules, nil
+	rules, err := c.recall(ctx, origin)
+	if shared, ok := c.Gate.(gate.Shared); ok && rules == nil && err == nil {
+		var unlock func()
+		if unlock, err = shared.LockOrigin(ctx, origin); err == nil {
+			defer unlock()
+			rules, err = c.recall(ctx, origin)
 		}
+	}
+	if rules != nil || err != nil {
+		return rules, err
 	}
 	file, obstacle, err := c.fetchRobots(ctx, robotsURL(u), hasty)
 	if err != nil {
@@ -105,6 +104,22 @@ func (c *Courier) rulesOf(ctx context.Context, u *url.URL, hasty bool) (*Rules, 
 		return rules, nil
 	}
 	return c.hold(file), c.Library.save(ctx, file)
+}
+
+// recall returns the rules of the library's copy, or nil if it will not do.
+func (c *Courier) recall(ctx context.Context, origin string) (*Rules, error) {
+	file, err := c.Library.Latest(ctx, origin)
+	if file == nil || err != nil {
+		return nil, err
+	}
+	// Even a stale copy paces the request for its successor.
+	rules := c.hold(file)
+	delay, _ := rules.Policy.CrawlDelay()
+	tooSoon := delay > c.Config.MaxDelay && time.Since(file.FetchedAt) < min(delay, robotsLife)
+	if tooSoon || c.fresh(file) && file.Agent == c.Config.Agent {
+		return rules, nil
+	}
+	return nil, nil
 }
 
 func (c *Courier) hold(file *store.Robots) *Rules {

@@ -24,6 +24,8 @@ type Options struct {
 	Library *courier.Library
 	// Settings returns the configuration for a site, before its own settings.
 	Settings func(context.Context, *store.Site) (config.Config, error)
+	// ClientFor, if set, gives the client for a site's settings, in place of Client.
+	ClientFor func(config.Config) *fetch.Client
 	// Archive returns the writer for sites whose settings ask for WARC files.
 	Archive func() (*warc.Writer, error)
 	// Export writes a site's file when it ends. It may be nil.
@@ -121,6 +123,9 @@ func (e *Engine) newTurn(ctx context.Context, lease store.Lease, g gate.Gate, si
 	t.config, t.patterns = general.ForSite(site.Name)
 	t.pause = t.config.Delay
 	t.courier = &courier.Courier{Client: e.Client, Gate: g, Library: e.Library, Blocks: e.Store, Config: t.config, Granted: t.granted}
+	if e.ClientFor != nil {
+		t.courier.Client = e.ClientFor(t.config)
+	}
 	if t.config.WARC {
 		t.courier.Archive, err = e.Archive()
 	}

@@ -38,6 +38,7 @@ type Dialer interface {
 // Options configure a Client. The zero value is ready for use.
 type Options struct {
 	CAFile   string // PEM certificates trusted besides the system's
+	CAs      []byte // the text of CAFile, if it has been read already
 	Resolver Resolver
 	Dialer   Dialer
 	// Proxy gives the proxy for a URL, or nil for none. The default reads HTTP_PROXY,
@@ -100,7 +101,7 @@ func New(o Options) (*Client, error) {
 		}
 	}
 	if o.CAFile != "" {
-		roots, err := loadRoots(o.CAFile)
+		roots, err := loadRoots(o.CAFile, o.CAs)
 		if err != nil {
 			return nil, err
 		}
@@ -109,10 +110,11 @@ func New(o Options) (*Client, error) {
 	return c, nil
 }
 
-func loadRoots(path string) (*x509.CertPool, error) {
-	pem, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("reading the CA file: %w", err)
+func loadRoots(path string, pem []byte) (_ *x509.CertPool, err error) {
+	if pem == nil {
+		if pem, err = os.ReadFile(path); err != nil {
+			return nil, fmt.Errorf("reading the CA file: %w", err)
+		}
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {

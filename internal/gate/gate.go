@@ -29,6 +29,13 @@ type Gate interface {
 	Leave(ctx context.Context, t Ticket, a Answer) error
 }
 
+// Shared is a Gate that other processes pass too.
+type Shared interface {
+	// LockOrigin waits until no other process is reading an origin's robots.txt,
+	// and keeps them from it until unlock.
+	LockOrigin(ctx context.Context, origin string) (unlock func(), err error)
+}
+
 // Ticket describes a request.
 type Ticket struct {
 	Domain, Origin string

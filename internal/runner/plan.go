@@ -29,7 +29,9 @@ type Job struct {
 	// there is an Approval or the setting "yes" is on.
 	Confirm func(*Preflight) (bool, error)
 	// Settings is stored with each site, for the workers of a cluster.
-	Settings []byte
+	// With KeepSettings, a stored site that no seed names keeps its own.
+	Settings     []byte
+	KeepSettings bool
 	// Observe is told of each site as the job takes it on, and then after each
 	// commit, from many goroutines. It may be nil.
 	Observe func(engine.Event)
@@ -46,6 +48,8 @@ type Plan struct {
 	// sites are those that the job is about, in order.
 	sites []string
 	taken map[string]bool
+	// placed is set if others crawl, so that the sites of earlier jobs are not this one's concern.
+	placed bool
 	// notDue counts the notifications that came too soon after a crawl.
 	notDue int
 }
@@ -56,7 +60,11 @@ func (r *Runner) Place(ctx context.Context, job Job) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.library.KeepIn(ctx, st); err != nil {
+		return nil, err
+	}
 	p := r.newPlan(st, job)
+	p.placed = true
 	return p, p.place(ctx)
 }
 
@@ -140,7 +148,7 @@ func (p *Plan) addStored(ctx context.Context, b *book) (known map[string]bool, e
 					b.seeds = append(b.seeds, Seed{seed, site.Progress.Private}) // for a preflight only
 				}
 			}
-		case !ended(site):
+		case !ended(site) && !p.placed:
 			p.takeOn(site)
 		}
 	}
@@ -197,6 +205,9 @@ func (p *Plan) submit(ctx context.Context, b *book, notified []store.Seed) error
 	orders := make([]store.Order, len(b.orders))
 	for i, o := range b.orders {
 		o.At, o.Settings, o.FreshAfter = latest(o.At, p.began), p.job.Settings, *p.forgotten.Load()
+		if p.job.KeepSettings && len(o.Seeds) == 0 {
+			o.Settings = nil
+		}
 		o.RefreshBefore = latest(o.RefreshBefore, p.refresh)
 		if p.job.Approval != nil {
 			o.Approved, o.FreshAfter = p.job.Approval.of(o.Site), latest(o.FreshAfter, p.began)

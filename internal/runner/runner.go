@@ -7,6 +7,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -27,6 +28,8 @@ import (
 type Options struct {
 	// Store stands in for that of the crawl directory. The caller closes it.
 	Store *store.Store
+	// Gate admits the requests that are made outside a crawl, such as a preflight's.
+	Gate gate.Gate
 	// Fetch configures the client; the settings give its CAFile.
 	Fetch fetch.Options
 }
@@ -37,6 +40,7 @@ type Runner struct {
 	config  config.Config
 	client  *fetch.Client
 	gate    gate.Local
+	askGate gate.Gate
 	library courier.Library
 	spill   *spill.File
 	// forgotten is when the robots.txt files were last forgotten.
@@ -68,6 +72,7 @@ func New(c config.Config, o Options) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{config: c, client: client, spill: spill.New(""), store: o.Store, borrowed: o.Store != nil}
+	r.askGate = cmp.Or[gate.Gate](o.Gate, &r.gate)
 	r.forgotten.Store(&time.Time{})
 	return r, nil
 }
@@ -112,7 +117,7 @@ func (r *Runner) ask(ctx context.Context, seed Seed, fresh time.Time, requests f
 	}
 	r.quiet.RLock()
 	defer r.quiet.RUnlock()
-	c := &courier.Courier{Client: r.client, Gate: &r.gate, Library: &r.library, Blocks: blocks,
+	c := &courier.Courier{Client: r.client, Gate: r.askGate, Library: &r.library, Blocks: blocks,
 		Config: r.settingsFor(seed.URL), FreshAfter: latest(fresh, *r.forgotten.Load())}
 	c.Granted = func(_ context.Context, host string) (bool, error) {
 		return seed.Own && host == seed.URL.Hostname(), nil
