@@ -72,8 +72,8 @@ func (r *XMLReader) more() bool {
 	case errors.Is(err, io.EOF):
 		r.whole = true
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		r.pos = len(r.buf)
-		r.malformed("the bytes are not UTF-8; declare their encoding", "")
+		line := r.Line() + bytes.Count(r.buf[r.pos:], []byte("\n"))
+		r.fail(&SyntaxError{Line: line, Reason: "the bytes are not UTF-8; declare their encoding"})
 	case err != nil:
 		r.fail(err)
 	}
