@@ -26,7 +26,7 @@ command again resumes; without seeds, it resumes every site in DIR.`,
   grcrawler crawl --dir study --refresh`,
 	}
 	lists, account := addSeedFlags(cmd), addAccountFlags(cmd)
-	settings := addSettingsFlags(cmd)
+	settings, remote := addSettingsFlags(cmd), addClusterFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c, err := settings.load()
 		if err != nil {
@@ -43,6 +43,9 @@ command again resumes; without seeds, it resumes every site in DIR.`,
 			return err
 		}
 		warnIfNameless(cmd, c, job.Seeds)
+		if remote.wait || remote.databaseURL() != "" {
+			return remote.crawl(c, job, account)
+		}
 		return crawlHere(cmd, c, job, account)
 	}
 	return cmd

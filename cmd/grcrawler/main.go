@@ -60,12 +60,12 @@ func execute(ctx context.Context, root *cobra.Command) int {
 	}
 	code, message := outcome(ctx, err)
 	if message != "" {
-		fmt.Fprintln(root.ErrOrStderr(), "grcrawler:", plain.Lines(message))
+		fmt.Fprintln(root.ErrOrStderr(), "grcrawler:", plain.Lines(hidePassword(message)))
 	}
 	return code
 }
 
 // warnf writes one line of warning to stderr.
 func warnf(cmd *cobra.Command, format string, args ...any) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "warning:", plain.Line(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(cmd.ErrOrStderr(), "warning:", plain.Line(hidePassword(fmt.Sprintf(format, args...))))
 }

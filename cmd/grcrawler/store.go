@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
+	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,7 +15,7 @@ import (
 const (
 	databaseVariable = "GRCRAWLER_DATABASE_URL"
 	// databaseStall is how long a command may idle inside a transaction.
-	databaseStall = 30 * time.Second
+	databaseStall = 5 * time.Second
 )
 
 // storeFlags say where a crawl is stored.
@@ -21,6 +23,7 @@ type storeFlags struct {
 	cmd      *cobra.Command
 	dir      string
 	database string
+	ownDir   bool
 }
 
 // addStoreFlags adds --database, and --dir unless the command has it from its
@@ -34,9 +37,16 @@ func addStoreFlags(cmd *cobra.Command) *storeFlags {
 	return f
 }
 
-// databaseURL is empty if the store is the directory's.
+// withOwnDir is for a command that writes into --dir, wherever the store is.
+func (f *storeFlags) withOwnDir() *storeFlags {
+	f.ownDir = true
+	f.cmd.Flags().Lookup("database").Usage = "PostgreSQL `URL` of a cluster (or set " + databaseVariable + ")"
+	return f
+}
+
+// databaseURL is empty if the store is the directory's. Either flag wins over the variable.
 func (f *storeFlags) databaseURL() string {
-	if f.cmd.Flags().Changed("database") {
+	if flags := f.cmd.Flags(); flags.Changed("database") || flags.Changed("dir") && !f.ownDir {
 		return f.database
 	}
 	return os.Getenv(databaseVariable)
@@ -45,7 +55,7 @@ func (f *storeFlags) databaseURL() string {
 // open opens a store that must already exist.
 func (f *storeFlags) open(ctx context.Context) (*store.Store, error) {
 	if url := f.databaseURL(); url != "" {
-		return store.Connect(ctx, url, databaseStall)
+		return connect(ctx, url, databaseStall)
 	}
 	return store.Open(ctx, f.dir)
 }
@@ -56,4 +66,20 @@ func (f *storeFlags) create(ctx context.Context) (*store.Store, error) {
 		return f.open(ctx)
 	}
 	return store.Create(ctx, f.dir)
+}
+
+func connect(ctx context.Context, url string, stall time.Duration) (*store.Store, error) {
+	st, err := store.Connect(ctx, url, stall)
+	if errors.Is(err, store.ErrBadURL) {
+		err = usageErrorf("%w", err)
+	}
+	return st, err
+}
+
+var databasePassword = regexp.MustCompile(`(?i)(postgres(?:ql)?://[^\s:/]*:)\S*(@)|(\bpassword=)[^\s&"]+`)
+
+// hidePassword is for messages that quote an argument, which may be a
+// database URL that was typed in the wrong place.
+func hidePassword(message string) string {
+	return databasePassword.ReplaceAllString(message, "${1}${3}xxxxx${2}")
 }

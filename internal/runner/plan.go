@@ -68,6 +68,9 @@ func (r *Runner) Place(ctx context.Context, job Job) (*Plan, error) {
 	return p, p.place(ctx)
 }
 
+// Sites names the sites that the job is about.
+func (p *Plan) Sites() []string { return p.sites }
+
 func (r *Runner) newPlan(st *store.Store, job Job) *Plan {
 	p := &Plan{Runner: r, job: job, store: st, began: time.Now().Truncate(time.Microsecond), taken: map[string]bool{}}
 	if r.config.Refresh {

@@ -28,7 +28,7 @@ const (
 )
 
 // ErrBadURL never quotes the URL: in a malformed one, the password may be anywhere.
-var ErrBadURL = errors.New("the database URL is malformed: write it as postgres://USER:PASSWORD@HOST:PORT/NAME, with special characters percent-encoded")
+var ErrBadURL = errors.New("the database URL is malformed: write postgres:// and then USER:PASSWORD@HOST:PORT/NAME, with special characters percent-encoded")
 
 // misread reports whether a password with a bare "/", "?" or "#" has cut a URL's
 // user part short, so that its pieces would pass for the host and the database.

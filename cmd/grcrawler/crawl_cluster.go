@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grcrawler/grcrawler/internal/cluster"
+	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/console"
+	"github.com/grcrawler/grcrawler/internal/runner"
+	"github.com/grcrawler/grcrawler/internal/store"
+)
+
+// lastLook bounds the reading of a crawl's outcome after an interruption.
+const lastLook = 5 * time.Second
+
+// clusterFlags hand a crawl to the workers of a cluster.
+type clusterFlags struct {
+	*storeFlags
+	wait bool
+}
+
+// addClusterFlags must follow addSettingsFlags.
+func addClusterFlags(cmd *cobra.Command) *clusterFlags {
+	f := &clusterFlags{storeFlags: addStoreFlags(cmd)}
+	cmd.Flags().BoolVar(&f.wait, "wait", false, "with --database, follow the workers until the sites have ended")
+	return f
+}
+
+// crawl queues a job, and follows it if asked to.
+func (f *clusterFlags) crawl(c config.Config, job runner.Job, account *accountFlags) (err error) {
+	cmd, ctx := f.cmd, f.cmd.Context()
+	if f.databaseURL() == "" {
+		return usageErrorf("--wait follows the workers of a cluster, and needs --database")
+	}
+	if job.Settings, err = cluster.PackSettings(c); err != nil {
+		return usageErrorf("%w", err)
+	}
+	job.KeepSettings = !givesSettings(cmd, c)
+	st, err := f.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	queue, err := cluster.OpenQueue(ctx, st)
+	if err != nil {
+		return err
+	}
+	progress := console.NewProgress(cmd.ErrOrStderr(), cluster.MaxParallel)
+	follower := &cluster.Follower{Queue: queue, Config: c, Observe: progress.Observe, Log: func(line string) { warnf(cmd, "%s", line) }}
+	if f.wait {
+		job.Observe = follower.Add
+	}
+	plan, err := place(cmd, c, st, job)
+	if err == nil {
+		err = queue.Fill(ctx)
+	}
+	if err != nil {
+		progress.Close()
+		return crawlError(nil, err)
+	}
+	if f.wait {
+		err = follower.Wait(ctx, plan)
+	}
+	progress.Close()
+	return f.conclude(c, st, plan, account, err)
+}
+
+// place leaves a job's orders in the store. What it requests on the way, to
+// show or compare robots.txt files, waits its turn among the workers' requests.
+func place(cmd *cobra.Command, c config.Config, st *store.Store, job runner.Job) (*runner.Plan, error) {
+	gate, leave, err := cluster.Guest(cmd.Context(), st)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	r, err := newRunner(cmd, c, runner.Options{Store: st, Gate: gate})
+	if err != nil {
+		return nil, err
+	}
+	plan, err := r.Place(cmd.Context(), job)
+	if err == nil && len(plan.Sites()) == 0 && !c.Registry {
+		err = usageErrorf("name a shop, or a list with --seeds; the database holds no crawl to resume")
+	}
+	return plan, errors.Join(err, r.Close())
+}
+
+// givesSettings reports whether the command line says how sites are to be
+// crawled, and not only which and when.
+func givesSettings(cmd *cobra.Command, c config.Config) bool {
+	ofTheRun := []string{"dir", "parallel", "yes", "approved", "refresh", "registry", "min_recrawl", "report_to", "report_method"}
+	return cmd.Flags().Changed("config") || slices.ContainsFunc(config.Settings(c), func(s config.Setting) bool {
+		return cmd.Flags().Changed(s.Flag()) && !slices.Contains(ofTheRun, s.Key)
+	})
+}
+
+// conclude says how the job stands, and returns the command's error.
+func (f *clusterFlags) conclude(c config.Config, st *store.Store, plan *runner.Plan, account *accountFlags, waitErr error) error {
+	cmd, ctx, out := f.cmd, f.cmd.Context(), f.cmd.ErrOrStderr()
+	if !f.wait {
+		fmt.Fprintf(out, "Queued %s for the workers; \"grcrawler worker\" starts one.\n", console.Counted(int64(len(plan.Sites())), "site"))
+		if account.endpoint != nil {
+			warnf(cmd, "the report is sent only with --wait")
+			account.endpoint = nil
+		}
+		return account.render(cmd, c, st, nil)
+	}
+	if ctx.Err() != nil {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+		defer cancel()
+	}
+	outcome, err := plan.Outcome(ctx)
+	if err != nil {
+		return errors.Join(waitErr, err)
+	}
+	console.Summary(out, outcome, "")
+	if waitErr != nil {
+		fmt.Fprintln(out, "The workers carry on without this command.")
+	} else {
+		fmt.Fprintln(out, `"grcrawler export" writes the triples from the database to files.`)
+	}
+	return account.render(cmd, c, st, crawlError(outcome, waitErr))
+}
