@@ -61,7 +61,7 @@ func (r *reader) facts(n *graph.Node, depth int) facts {
 	if depth == maxNesting {
 		return f
 	}
-	if e := n.First(modelOf...); e != nil && e.To != nil {
+	if e := n.First(modelOf...); e != nil && e.To != nil && !leadsToVariant(e) {
 		model := r.facts(e.To, depth+1)
 		if e.Name.Local() != "isvariantof" {
 			f.fill(model)

@@ -133,7 +133,8 @@ func (it *item) factsOf(o offer) facts {
 }
 
 // isVariant reports whether an offer has an identity apart from its product.
-// A SKU that only appends a size code to the product's is not enough.
+// A warehouse code is not enough: the product's SKU with more run on to it, and
+// no name or address of its own.
 func (it *item) isVariant(o offer) bool {
 	switch {
 	case o.variant:
@@ -145,15 +146,14 @@ func (it *item) isVariant(o offer) bool {
 	case o.sku == "":
 		return false
 	}
-	return it.sku == "" || !strings.HasPrefix(o.sku, it.sku) || o.name != "" || o.url != "" && o.url != it.siblingURL(o)
+	suffix, extends := strings.CutPrefix(o.sku, it.sku)
+	runOn := it.sku != "" && extends && (suffix == "" || inWord(rune(suffix[0])))
+	return !runOn || o.name != "" || it.hasOwnURL(o)
 }
 
-// siblingURL is the address of another of the item's offers.
-func (it *item) siblingURL(o offer) string {
-	if first := it.offers[0]; first.sku != o.sku {
-		return first.url
-	}
-	return it.offers[len(it.offers)-1].url
+// hasOwnURL reports whether an offer has an address that not all of the item's share.
+func (it *item) hasOwnURL(o offer) bool {
+	return o.url != "" && (o.url != it.offers[0].url || o.url != it.offers[len(it.offers)-1].url)
 }
 
 // origin is a set of vocabularies and syntaxes.

@@ -87,7 +87,8 @@ func (it *item) same(other *item, key string, again bool) bool {
 	if key[0] == 'i' {
 		return !again
 	}
-	repeated := key[0] != 'n' && len(it.offers) == len(other.offers) && it.offers[0].samePrice(other.offers[0].money) && it.source != fromDump
+	repeated := len(it.offers) == len(other.offers) && it.offers[0].samePrice(other.offers[0].money) && it.source != fromDump &&
+		(key[0] != 'n' || !differ(it.url, other.url) && !differ(it.image, other.image) && !differ(it.offers[0].url, other.offers[0].url))
 	if again && (it.priced() && other.priced() && !repeated || it.related != other.related || differ(fold(it.name), fold(other.name)) && key[0] != 'g') {
 		return false
 	}

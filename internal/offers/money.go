@@ -229,7 +229,7 @@ func (r *reader) money(n *graph.Node) money {
 // XHTML page is read as HTML, a <span/> stays open and they end up on the
 // quantity that precedes them.
 func specEdges(n *graph.Node) []*graph.Edge {
-	edges := slices.Collect(n.Edges(specsOf...))
+	edges := listed(n, specsOf)
 	if quantity := n.First(bundled...); len(edges) == 0 && quantity != nil && quantity.To != nil && len(quantity.To.In) == 1 {
 		return slices.Collect(quantity.To.Edges(specsOf...))
 	}

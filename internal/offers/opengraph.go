@@ -74,6 +74,8 @@ func (r *reader) taggedItem(t tags) *item {
 		gtin: gtin(t.text("gtin", "ean", "upc", "isbn")), mpn: code(t.text("mfr_part_no", "mpn"), "mpn"),
 		image: r.resolve(t.text("image", "image:secure_url", "image:url")), url: r.resolve(t.text("url")),
 	}}
+	// Shops also tag a category's page as a group.
+	it.mention = o.raw == "" && strings.EqualFold(t.text("type"), "product.group")
 	if fold(it.name) == fold(t.text("site_name")) {
 		it.name = ""
 	}

@@ -93,7 +93,7 @@ func (pg *page) rankOffers(it *item) {
 	// Lower is better: each test outweighs all that follow.
 	place := func(o offer) (place int) {
 		u, _ := url.Parse(o.url)
-		selected := u != nil && o.url != it.siblingURL(o) && pg.isHere(o.url) && selects(query, u.Query())
+		selected := u != nil && it.hasOwnURL(o) && pg.isHere(o.url) && selects(query, u.Query())
 		for _, good := range [...]bool{selected, o.price != "", o.sku != "" && o.sku == it.sku, !unavailable(o.availability)} {
 			if place *= 2; !good {
 				place++

@@ -107,11 +107,36 @@ func isProduct(n *graph.Node) bool {
 // isVariant reports whether a group gives the node's rows.
 func isVariant(n *graph.Node) bool {
 	for e := range n.Incoming(variantsOf...) {
-		if e.From != n && !n.Has(variantsOf...) && isProduct(e.From) {
+		if e.From != n && leadsToVariant(e) && !n.Has("schema:hasvariant") && isProduct(e.From) {
 			return true
 		}
 	}
 	return false
+}
+
+// leadsToVariant tells a product's variants from its datasheet: shops list them
+// as its models, each with an offer.
+func leadsToVariant(e *graph.Edge) bool {
+	return e.Name == "schema:hasvariant" || e.Name == "schema:model" && e.To.Has(offersOf...) && !e.From.Has(offersOf...)
+}
+
+// listed returns a node's statements with any of the properties. A value that is
+// a list which PHP wrote as an object, {"0": …, "1": …}, gives its members.
+func listed(n *graph.Node, properties names) (edges []*graph.Edge) {
+	for e := range n.Edges(properties...) {
+		before := len(edges)
+		if e.To != nil && len(e.To.In) == 1 {
+			for _, member := range e.To.Out {
+				if key := member.Name.Local(); member.To != nil && key != "" && key == digits(key) {
+					edges = append(edges, member)
+				}
+			}
+		}
+		if len(edges) == before {
+			edges = append(edges, e)
+		}
+	}
+	return edges
 }
 
 // isNested reports whether another offer sums this one up.
@@ -153,7 +178,7 @@ func (r *reader) product(n *graph.Node) *item {
 	it := &item{facts: r.facts(n, 0), iri: iriOf(n)}
 	own, elsewhere := r.offersOf(n)
 	for e := range n.Edges(variantsOf...) {
-		if v := e.To; v != nil && isVariant(v) && !r.claimed[v] {
+		if v := e.To; v != nil && leadsToVariant(e) && isVariant(v) && !r.claimed[v] {
 			r.claimed[v] = true
 			it.offers = append(it.offers, r.variant(v, own)...)
 		}
@@ -211,7 +236,7 @@ func (r *reader) bare(n *graph.Node) offer {
 // bundle, or is asked for, and so is no product without a price.
 func (r *reader) offersOf(n *graph.Node) (offers []offer, elsewhere bool) {
 	var nodes []*graph.Node
-	for e := range n.Edges(offersOf...) {
+	for _, e := range listed(n, offersOf) {
 		if to := r.described(e.To); isOffer(to) {
 			nodes = append(nodes, to)
 		}

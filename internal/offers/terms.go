@@ -28,7 +28,7 @@ var (
 	offered    = names{"schema:itemoffered", "gr:includes", "v:itemoffered"}
 	bundled    = names{"gr:includesobject", "schema:includesobject"}
 	goodOf     = names{"gr:typeofgood", "schema:typeofgood"}
-	variantsOf = names{"schema:hasvariant"}
+	variantsOf = names{"schema:hasvariant", "schema:model"}
 	modelOf    = names{"gr:hasmakeandmodel", "schema:model", "schema:isvariantof", "gr:isvariantof"}
 	// editionsOf leads from a work to the editions in which publishers sell it.
 	editionsOf = names{"schema:workexample", "http://purl.org/vocab/frbr/core#embodiment", "http://vocab.org/frbr/core#embodiment"}

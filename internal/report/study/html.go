@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/grcrawler/grcrawler/internal/plain"
 	"github.com/grcrawler/grcrawler/internal/validate"
@@ -47,7 +48,7 @@ var page = sync.OnceValue(func() *template.Template {
 		"summary": func(rule string) []string { return strings.Split(summaries[rule], "`") },
 		"odd":     func(i int) bool { return i%2 == 1 },
 		"time":    func(t time.Time) string { return t.UTC().Format("2 January 2006, 15:04") },
-		"text":    shown, "number": number, "count": count, "percent": percent, "bar": newBar,
+		"text":    shown, "number": number, "count": count, "percent": percent, "bar": newBar, "humps": humps,
 	}).Parse(pageSource))
 })
 
@@ -65,6 +66,7 @@ func hash(source string) string {
 
 // shown shortens a text from a site, and keeps it from reordering its neighbours.
 func shown(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
 	characters := 0
 	for i := range text {
 		if characters++; characters > maxShown {
@@ -73,6 +75,17 @@ func shown(text string) string {
 		}
 	}
 	return plain.Line(text)
+}
+
+// humps splits a term where a line may break: before each word in camel case.
+func humps(term string) (parts []string) {
+	start := 0
+	for i := 1; i < len(term); i++ {
+		if unicode.IsLower(rune(term[i-1])) && unicode.IsUpper(rune(term[i])) {
+			parts, start = append(parts, term[start:i]), i
+		}
+	}
+	return append(parts, term[start:])
 }
 
 // number groups the digits of a count.
