@@ -10,7 +10,7 @@ import (
 	"github.com/grcrawler/grcrawler/ntriples"
 )
 
-// Graph is an index over triples. Named graphs are merged.
+// Graph is an index over triples, for one goroutine. Named graphs are merged.
 type Graph struct {
 	// Nodes holds every resource, in the order of its first mention. Classes
 	// that are only the object of rdf:type are left out.
@@ -34,6 +34,8 @@ type Node struct {
 	// Out holds the statements about the node, rdf:type too, and In those
 	// that point to it.
 	Out, In []*Edge
+
+	outIndex, inIndex *edgeIndex
 }
 
 // Edge is a statement.
@@ -116,7 +118,7 @@ func (n *Node) Is(classes ...Name) bool {
 func (n *Node) Edges(properties ...Name) iter.Seq[*Edge] {
 	return func(yield func(*Edge) bool) {
 		if n != nil {
-			filter(n.Out, properties, yield)
+			filter(n.Out, &n.outIndex, properties, yield)
 		}
 	}
 }
@@ -125,12 +127,48 @@ func (n *Node) Edges(properties ...Name) iter.Seq[*Edge] {
 func (n *Node) Incoming(properties ...Name) iter.Seq[*Edge] {
 	return func(yield func(*Edge) bool) {
 		if n != nil {
-			filter(n.In, properties, yield)
+			filter(n.In, &n.inIndex, properties, yield)
 		}
 	}
 }
 
-func filter(edges []*Edge, properties []Name, yield func(*Edge) bool) {
+// maxScanned is the most edges that are searched from end to end. A node with
+// more is asked about by each of its neighbours, which would take quadratic time.
+const maxScanned = 64
+
+// edgeIndex holds the places of a node's first size edges, by property.
+type edgeIndex struct {
+	size   int
+	places map[Name][]int
+}
+
+func (x *edgeIndex) filter(edges []*Edge, properties []Name, yield func(*Edge) bool) {
+	for ; x.size < len(edges); x.size++ {
+		name := edges[x.size].Name
+		x.places[name] = append(x.places[name], x.size)
+	}
+	for from := 0; ; from++ {
+		next := len(edges)
+		for _, property := range properties {
+			places := x.places[property]
+			if i, _ := slices.BinarySearch(places, from); i < len(places) {
+				next = min(next, places[i])
+			}
+		}
+		if from = next; from == len(edges) || !yield(edges[from]) {
+			return
+		}
+	}
+}
+
+func filter(edges []*Edge, index **edgeIndex, properties []Name, yield func(*Edge) bool) {
+	if len(edges) > maxScanned {
+		if *index == nil {
+			*index = &edgeIndex{places: map[Name][]int{}}
+		}
+		(*index).filter(edges, properties, yield)
+		return
+	}
 	for _, e := range edges {
 		if slices.Contains(properties, e.Name) && !yield(e) {
 			return

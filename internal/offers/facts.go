@@ -18,8 +18,8 @@ func values(n *graph.Node, properties names) iter.Seq[*graph.Edge] {
 			return
 		}
 		for _, property := range properties {
-			for _, e := range n.Out {
-				if e.Name == property && !yield(e) {
+			for e := range n.Edges(property) {
+				if !yield(e) {
 					return
 				}
 			}

@@ -149,3 +149,16 @@ func TestAvailability(t *testing.T) {
 	}
 	runCases(t, cases)
 }
+
+// The table of prices in docs/offers.md.
+func TestDocumentedPrices(t *testing.T) {
+	var cases []pageCase
+	for _, c := range [][3]string{
+		{"$1,299.00", "", "1299.00"}, {"1 299,00", "", "1299.00"}, {`1\u0027299.00`, "", "1299.00"}, {"١٢٩٩٫٠٠", "", "1299.00"},
+		{"1,29,999", "", "129999"}, {"19€99", "", "19.99"}, {"12,-", "", "12"}, {"$25 $19", "", "19"}, {"1.299", "CLP", "1299"},
+		{"1,299", "EUR", ""}, {"1.299", "EUR", ""}, {"1.299", "", ""},
+	} {
+		cases = append(cases, pageCase{c[0] + c[1], kettle(`'price':'` + c[0] + `', 'priceCurrency':'` + c[1] + `'`), "name price", "Kettle|" + c[2]})
+	}
+	runCases(t, cases)
+}
