@@ -26,6 +26,7 @@ var ruleCases = []struct{ rule, page, old, bad, good, says string }{
 	{"term-misspelt", gr, "gr:legalName", "gr:leaglName", "gr:name", "gr:legalName?"},
 	{"term-misspelt", schema, "", "_:kettle s:ean '1'", "_:kettle s:sameAs http://schema.org/docs/faq.html", "schema:gtin13?"},
 	{"term-misspelt", gr, "", ":kettle gr:image :photo", ":kettle s:image :photo", "schema:image?"},
+	{"term-misspelt", schema, "", "_:x s:rating '4'", "_:x s:ratingValue '4'", "no property schema:rating. Did you mean schema:ratingValue?"},
 	{"term-case", gr, "gr:Offering", "gr:offering", "gr:Offering", "Write gr:Offering."},
 	{"term-case", schema, "s:brand", "s:Brand", "https://schema.org/brand", "Write schema:brand."},
 	{"term-kind", schema, "", "_:kettle s:Rating '4'", "_:kettle s:additionalType s:Vehicle", "schema:Rating is a class"},

@@ -10,7 +10,7 @@ import (
 // meant holds names that shops reach for and that no spelling leads from.
 var meant = map[string]string{
 	"schema:ean": "schema:gtin13", "schema:ean13": "schema:gtin13", "schema:upc": "schema:gtin12",
-	"schema:condition": "schema:itemCondition", "schema:votes": "schema:ratingCount",
+	"schema:condition": "schema:itemCondition", "schema:votes": "schema:ratingCount", "schema:rating": "schema:ratingValue",
 	"gr:hasean": "gr:hasEAN_UCC-13", "gr:hasgtin-13": "gr:hasEAN_UCC-13", "gr:hasgtin13": "gr:hasEAN_UCC-13",
 	"gr:hasprice": "gr:hasPriceSpecification", "gr:offer": "gr:Offering", "gr:product": "gr:ProductOrService",
 	"gr:hassku": "gr:hasStockKeepingUnit",

@@ -75,8 +75,8 @@ func (c *checker) checkTerm(r *resource, iri string, kind vocab.Kind) *vocab.Ter
 		}
 	}
 	switch {
-	case t == nil && len(candidates) > 0:
-		other := candidates[0]
+	case t == nil && vocab.Lookup(name) != nil:
+		other := vocab.Lookup(name)
 		c.report(termKind, r, iri, "%s is a %s, but is used as a %s. %s", other.Name, other.Kind, kind, properUse[other.Kind])
 	case t == nil:
 		c.reportUnknown(r, iri, string(vocabulary), local, kind)
