@@ -33,8 +33,12 @@ func writeBulkLoad(ctx context.Context, st *store.Store, dir string, sites []*st
 	script := filepath.Join(dir, bulkFolder, "load.sql")
 	return script, replace(ctx, dir, script, false, func(w *bufio.Writer) error {
 		graph := quote(provenance.Graph)
+		// The loader's list holds every file that it was ever given, and it skips those.
+		folder := strings.TrimSuffix(filepath.ToSlash(absolute), "/") + "/"
+		ours := fmt.Sprintf("left(ll_file, %d) = %s", len(folder), quote(folder))
 		fmt.Fprint(w, "-- Loads this crawl into Virtuoso: isql 1111 dba PASSWORD load.sql\n",
 			"-- DirsAllowed in virtuoso.ini must cover the files below.\n",
+			"DELETE FROM DB.DBA.LOAD_LIST WHERE ", ours, ";\n",
 			"log_enable(3, 1);\n",
 			"-- What an earlier load left of these sites, as one graph or as one for each page.\n")
 		for _, site := range sites {
@@ -51,15 +55,14 @@ func writeBulkLoad(ctx context.Context, st *store.Store, dir string, sites []*st
 			enlist(w, Path(absolute, site.Name, o), provenance.Name(site.Root))
 		}
 		_, err := fmt.Fprint(w, "rdf_loader_run();\ncheckpoint;\n-- Any row here is a file that did not load whole.\n",
-			"SELECT ll_file, ll_error FROM DB.DBA.LOAD_LIST WHERE ll_error IS NOT NULL;\n")
+			"SELECT ll_file, ll_error FROM DB.DBA.LOAD_LIST WHERE ll_error IS NOT NULL AND ", ours, ";\n")
 		return err
 	})
 }
 
-// enlist queues a file for the loader, which skips any that it has seen before.
+// enlist queues a file for the loader.
 func enlist(w *bufio.Writer, path, graph string) {
-	file := quote(filepath.ToSlash(path))
-	fmt.Fprintf(w, "DELETE FROM DB.DBA.LOAD_LIST WHERE ll_file = %s;\nld_add(%s, %s);\n", file, file, quote(graph))
+	fmt.Fprintf(w, "ld_add(%s, %s);\n", quote(filepath.ToSlash(path)), quote(graph))
 }
 
 // quote writes a string of Virtuoso's SQL. Whatever that or isql could take for

@@ -114,6 +114,14 @@ func (c *Client) delete(ctx context.Context, graph string) error {
 // since a server that refuses a large body unread only breaks the connection.
 func (c *Client) greet(ctx context.Context) error {
 	err := discard(c.do(ctx, http.MethodGet, with(c.graphStore, "graph", probeGraph), nil, nil))
+	// A query service misses its query here. It must get no PUT: one to
+	// Virtuoso's keeps a processor busy until the server is restarted.
+	if hasStatus(err, http.StatusBadRequest) {
+		if _, err := c.countByQuery(ctx, c.graphStore, probeGraph); err == nil {
+			return fmt.Errorf("%s answers only queries; give --endpoint the store's Graph Store Protocol address, "+
+				"which for Virtuoso ends in /sparql-graph-crud-auth", service(c.graphStore))
+		}
+	}
 	if _, answered := errors.AsType[*statusError](err); answered && !hasStatus(err, http.StatusUnauthorized) {
 		return nil
 	}

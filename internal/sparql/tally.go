@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/grcrawler/grcrawler/internal/vocab"
 )
@@ -71,22 +72,36 @@ func appendValue(key, object []byte) (_ []byte, counts bool) {
 	if end < 1 || object[0] != '"' || object[len(object)-1] != '>' {
 		return append(key, object...), true
 	}
-	text, datatype := string(bytes.TrimSpace(object[1:end])), object[end+len(`"^^<`):]
-	if bytes.HasPrefix(datatype, []byte(vocab.XSD)) && bytes.HasSuffix(datatype, []byte("uration>")) {
+	text := string(object[1:end])
+	datatype := strings.TrimPrefix(string(object[end+len(`"^^<`):len(object)-1]), vocab.XSD)
+	if strings.HasSuffix(datatype, "uration") {
 		return key, false // Virtuoso stores a duration as a number
 	}
-	switch text {
-	case "true":
-		text = "1"
-	case "false":
-		text = "0"
-	}
-	number, err := strconv.ParseFloat(text, 32)
-	if err != nil || math.IsNaN(number) {
+	alphabet, numeric := numberAlphabets[datatype]
+	if !numeric {
 		return append(key, '^'), true // dates, XML and the like have many spellings
+	}
+	if datatype == "boolean" {
+		text = map[string]string{"true": "1", "1": "1", "false": "0", "0": "0"}[text]
+	}
+	// Of a malformed number a store makes what it likes: Virtuoso reads the
+	// integer "1,5" as 1 and "yes" as 0. The same goes for one that overflows.
+	number, err := strconv.ParseFloat(text, 32)
+	if err != nil || strings.Trim(text, alphabet) != "" || math.Abs(number) > 1e18 {
+		return key, false
 	}
 	if number == 0 {
 		number = 0 // not -0
 	}
 	return binary.BigEndian.AppendUint32(append(key, '#'), math.Float32bits(float32(number))), true
+}
+
+const digits = "+-0123456789"
+
+// numberAlphabets holds the characters of each numeric datatype of XML Schema.
+var numberAlphabets = map[string]string{
+	"float": digits + ".eE", "double": digits + ".eE", "decimal": digits + ".", "boolean": digits,
+	"integer": digits, "long": digits, "int": digits, "short": digits, "byte": digits,
+	"unsignedLong": digits, "unsignedInt": digits, "unsignedShort": digits, "unsignedByte": digits,
+	"positiveInteger": digits, "nonPositiveInteger": digits, "negativeInteger": digits, "nonNegativeInteger": digits,
 }

@@ -17,6 +17,8 @@ func TestTally(t *testing.T) {
 		`"1"^integer>|"2"^integer>`:        2,
 		`"1"^integer>|"1.0"^decimal>`:      1,
 		`"1"^integer>|"true"^boolean>`:     1,
+		`"1"^int>|"1.5"^int>|"1,5"^int>`:   1,
+		`"0"^float>|""^float>`:             1,
 		`"0"^float>|"-0"^float>`:           1,
 		`"P1D"^duration>|"86400"^integer>`: 1,
 		`"2026-01-01T01:00:00+01:00"^dateTime>|"2026-01-01T00:00:00Z"^dateTime>`: 1,

@@ -218,10 +218,24 @@ func (s *Server) Load(t testing.TB, dir string, flags ...string) testenv.Result 
 func (s *Server) BulkLoad(t testing.TB, dir string, flags ...string) {
 	t.Helper()
 	testenv.MustRun(t, append([]string{"export", "--gzip", "--dir", dir}, flags...)...)
-	out := s.SQL(t, "LOAD "+filepath.Join(dir, "virtuoso", "load.sql")+";")
-	if !strings.Contains(out, "\n0 Rows.") {
-		t.Fatalf("the bulk loader refused a file:\n%s", out[max(0, len(out)-2000):])
+	if failed := s.RunLoadScript(t, dir); failed != "" {
+		t.Fatalf("the bulk loader refused a file:\n%s", failed)
 	}
+}
+
+// RunLoadScript runs an export's script as the docs say to, and returns its list
+// of the files that did not load whole.
+func (s *Server) RunLoadScript(t testing.TB, dir string) (failed string) {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), s.isql, s.sql, User, Password, filepath.Join(dir, "virtuoso", "load.sql")).CombinedOutput()
+	_, list, listed := strings.Cut(string(out), "LL_ERROR")
+	if err != nil || !listed || strings.Contains(string(out), "*** Error") {
+		t.Fatalf("isql: %v\n%s", err, out)
+	}
+	if strings.Contains(list, "\n0 Rows.") {
+		return ""
+	}
+	return list
 }
 
 // SQL runs statements through isql and returns what it printed.
