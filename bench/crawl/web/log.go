@@ -1,0 +1,136 @@
+package web
+
+import (
+	"net/http"
+	"sync"
+	"time"
+)
+
+// Log is what the sites have seen of a crawler.
+type Log struct {
+	// Pages counts the requests for the pages of healthy sites, and Bytes their
+	// size before compression. First and Last are when those requests came.
+	Pages, Bytes int64
+	First, Last  time.Time
+	// MostRepeats is the most requests that a healthy site saw for a path that it had already served.
+	MostRepeats int
+	// Faults counts the answers that misbehaved, by name.
+	Faults map[string]int
+	// Pauses run from the end of each response to its site's next request.
+	Pauses []time.Duration
+	Early  []Early
+}
+
+// Early is a request that came too soon.
+type Early struct {
+	URL string
+	// Ended is when the response before it did. Pause is 0 if that was still open.
+	Ended       time.Time
+	Pause, Owed time.Duration
+}
+
+func (l *Log) add(other Log) {
+	l.Pages, l.Bytes = l.Pages+other.Pages, l.Bytes+other.Bytes
+	if l.First.IsZero() || !other.First.IsZero() && other.First.Before(l.First) {
+		l.First = other.First
+	}
+	if other.Last.After(l.Last) {
+		l.Last = other.Last
+	}
+	l.MostRepeats = max(l.MostRepeats, other.MostRepeats)
+	if l.Faults == nil {
+		l.Faults = map[string]int{}
+	}
+	for name, n := range other.Faults {
+		l.Faults[name] += n
+	}
+	l.Pauses, l.Early = append(l.Pauses, other.Pauses...), append(l.Early, other.Early...)
+}
+
+// exchange is a request and its response.
+type exchange struct {
+	path string
+	// end is just before the last write to a client that was still listening,
+	// so the mock's own delays never make a polite client look hasty.
+	start, end time.Time
+	// overlaps is set if the response before was still open.
+	overlaps bool
+	// asked is the pause that the response asked for, if any.
+	asked     time.Duration
+	pageBytes int
+	fault     string
+}
+
+// diary holds one site's exchanges.
+type diary struct {
+	mu        sync.Mutex
+	exchanges []*exchange
+	open      int
+}
+
+// reply is a response that is noted in a diary.
+type reply struct {
+	http.ResponseWriter
+	request *http.Request
+	diary   *diary
+	entry   *exchange
+}
+
+func (d *diary) begin(w http.ResponseWriter, r *http.Request) *reply {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	now := time.Now()
+	entry := &exchange{path: r.URL.Path, start: now, end: now, overlaps: d.open > 0}
+	d.exchanges = append(d.exchanges, entry)
+	d.open++
+	return &reply{w, r, d, entry}
+}
+
+func (r *reply) note(change func(*exchange)) {
+	r.diary.mu.Lock()
+	defer r.diary.mu.Unlock()
+	change(r.entry)
+}
+
+func (r *reply) finish() { r.note(func(*exchange) { r.diary.open-- }) }
+
+func (r *reply) Write(p []byte) (int, error) {
+	if err := r.request.Context().Err(); err != nil {
+		return 0, err
+	}
+	r.note(func(e *exchange) { e.end = time.Now() })
+	return r.ResponseWriter.Write(p)
+}
+
+// Unwrap serves http.ResponseController.
+func (r *reply) Unwrap() http.ResponseWriter { return r.ResponseWriter }
+
+func (d *diary) take(origin string, healthy bool, delay time.Duration) Log {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	log, seen := Log{Faults: map[string]int{}}, map[string]bool{}
+	for i, e := range d.exchanges {
+		if e.fault != "" {
+			log.Faults[e.fault]++
+		}
+		if healthy && e.pageBytes > 0 {
+			log.add(Log{Pages: 1, Bytes: int64(e.pageBytes), First: e.start, Last: e.start})
+		}
+		if healthy && seen[e.path] {
+			log.MostRepeats++
+		}
+		if seen[e.path] = true; i == 0 {
+			continue
+		}
+		before := d.exchanges[i-1]
+		pause, owed := e.start.Sub(before.end), max(delay, before.asked)
+		if e.overlaps {
+			pause = 0
+		}
+		if log.Pauses = append(log.Pauses, pause); pause < owed {
+			log.Early = append(log.Early, Early{origin + e.path, before.end, pause, owed})
+		}
+	}
+	d.exchanges = nil
+	return log
+}
