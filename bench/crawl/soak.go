@@ -144,7 +144,8 @@ func (b *bench) judgePauses(log web.Log, delay time.Duration, killedAt []time.Ti
 		len(early), slices.Min(log.Pauses).Seconds(), len(log.Early)-len(early))
 }
 
-// judgeGrowth compares the medians of the second and the last quarter of a run.
+// judgeGrowth compares the median of a run's second quarter with the lower
+// quartile of its last. A leak raises that, and a passing 10 MB body does not.
 func (b *bench) judgeGrowth(c *crawler) error {
 	var routines, megabytes []float64
 	err := eachLine(c.path("samples"), func(line []byte) {
@@ -158,7 +159,7 @@ func (b *bench) judgeGrowth(c *crawler) error {
 	}
 	judge := func(name string, samples []float64, spare float64) {
 		quarter := len(samples) / 4
-		early, late := median(samples[quarter:2*quarter]), median(samples[3*quarter:])
+		early, late := quartile(samples[quarter:2*quarter], 2), quartile(samples[3*quarter:], 1)
 		b.expect(late <= early*growthFactor+spare, "%s: %.0f early, %.0f late, %.0f at most (no growth)", name, early, late, slices.Max(samples))
 	}
 	judge("goroutines", routines, spareRoutines)
@@ -166,7 +167,9 @@ func (b *bench) judgeGrowth(c *crawler) error {
 	return nil
 }
 
-func median(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
+func quartile(samples []float64, n int) float64 {
+	return slices.Sorted(slices.Values(samples))[len(samples)*n/4]
+}
 
 func (b *bench) compare(w *web.Web, clean, killed *crawler) error {
 	var healthy, differing, triples int

@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/metrics"
 	"runtime/pprof"
 	"time"
@@ -16,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-const sampleEvery = 200 * time.Millisecond
+const sampleEvery = 500 * time.Millisecond
 
 func init() {
 	if path := os.Getenv("GRCRAWLER_SAMPLES"); path != "" {
@@ -48,6 +49,8 @@ func takeSample() (goroutines, live uint64) {
 
 func writeSamples(file *os.File) {
 	for range time.Tick(sampleEvery) {
+		runtime.GC()
+		runtime.GC() // the second empties the pools
 		goroutines, live := takeSample()
 		fmt.Fprintln(file, goroutines, live)
 	}
