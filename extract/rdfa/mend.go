@@ -123,7 +123,7 @@ func (p *processor) needs11(e *element) bool {
 	if e.has(content | datatype | rel | rev) {
 		return false
 	}
-	if e.has(resource|href|src) && e.node.FirstChild == nil && e.node.Text() == "" || e.has(typeOf) && !e.has(about) && holdsProperty(e.node) {
+	if e.has(resource|href|src) && e.node.Empty() || e.has(typeOf) && !e.has(about) && holdsProperty(e.node) {
 		p.out.Note(repair.RDFaVersion, name)
 		return true
 	}

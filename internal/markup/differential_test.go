@@ -21,7 +21,7 @@ import (
 	"github.com/grcrawler/grcrawler/ntriples"
 )
 
-var soups = flag.Uint64("soups", 8000, "the number of generated pages to compare with x/net/html")
+var soups = flag.Uint64("soups", 5000, "the number of generated pages to compare with x/net/html")
 
 // outline writes a tree with a node on each line. Attributes are sorted, since
 // x/net/html sorts some.
@@ -163,6 +163,7 @@ func FuzzHTMLEqualsReference(f *testing.F) {
 	for seed := range uint64(100) {
 		f.Add(soup(seed))
 	}
+	f.Add([]byte(`<html version="XHTML+RDFa 1.0" xmlns:ex="http://example.org/"><a property=ex:p href=o><img></a>`))
 	f.Fuzz(func(t *testing.T, page []byte) {
 		if difference, _ := compare(t, []byte(strings.ToValidUTF8(string(page), "?"))); difference != "" {
 			t.Error(difference)

@@ -75,6 +75,11 @@ func (n *Node) Attr(name string) (string, bool) {
 	return "", false
 }
 
+// Empty tells that nothing lies within the node, pruned or not.
+func (n *Node) Empty() bool {
+	return n.FirstChild == nil && (n.source == 0 || n.document.tree.First(n.source) == 0)
+}
+
 // Text returns all text within the node, as the DOM's textContent does.
 func (n *Node) Text() string {
 	if n.source != 0 {
