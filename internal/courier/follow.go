@@ -33,7 +33,7 @@ func (c *Courier) Follow(ctx context.Context, u *url.URL, trip Trip) (steps []St
 		}
 		step, rules, err := c.Decide(ctx, u)
 		if err == nil && step.Reason == "" {
-			last, err = c.request(ctx, &step, req, rules, false, trip.Read)
+			last, err = c.request(ctx, &step, req, rules, forPage, trip.Read)
 		}
 		if err != nil {
 			return nil, nil, err

@@ -23,6 +23,24 @@ const (
 	maxDrained = 64 << 10
 )
 
+// effort says how hard an address is tried.
+type effort struct {
+	// share divides the budget, and up to pause of each pause is charged to it.
+	share int
+	pause time.Duration
+	// hasty does not try again if nothing answers.
+	hasty bool
+}
+
+// A site that does not answer is left within the budget, usual pauses
+// included, even if both of its schemes must be tried.
+var (
+	forPage      = effort{share: 1}
+	forRobots    = effort{share: 1, pause: 5 * time.Second}
+	firstScheme  = effort{share: 3, hasty: true}
+	secondScheme = effort{share: 2, pause: 5 * time.Second}
+)
+
 // Reader takes the body of a 2xx response, while the domain's gate is held. It
 // is called again if the request is. Its error is a *Skip, or that of reading.
 type Reader func(*fetch.Response) error
@@ -55,14 +73,14 @@ func (r *Record) Discard() {
 
 // request tries step.URL until it has an answer that another try would not
 // change, or the retries or their budget are spent.
-func (c *Courier) request(ctx context.Context, step *Step, req fetch.Request, rules *Rules, hasty bool, read Reader) (*Record, error) {
-	left := max(retryBudget, c.Config.Timeout)
+func (c *Courier) request(ctx context.Context, step *Step, req fetch.Request, rules *Rules, e effort, read Reader) (*Record, error) {
+	left := max(retryBudget, c.Config.Timeout) / time.Duration(e.share)
 	for try := 0; ; try++ {
 		req.Timeout = min(c.Config.Timeout, left)
 		record, err := c.try(ctx, step, req, rules, read)
 		backoff := firstBackoff << min(try, 4)
-		left -= step.spent + backoff
-		if err != nil || !step.retryable || try >= c.Config.Retries || left < time.Second || hasty && step.Status == 0 {
+		left -= step.spent + max(backoff, min(rules.Pause(c.Config), e.pause))
+		if err != nil || !step.retryable || try >= c.Config.Retries || left < time.Second || e.hasty && step.Status == 0 {
 			return record, err
 		}
 		if err := errors.Join(record.Keep(), gate.Sleep(ctx, backoff)); err != nil {

@@ -30,7 +30,7 @@ const (
 
 // Rules returns the rules of u's origin, and fetches them if need be.
 func (c *Courier) Rules(ctx context.Context, u *url.URL) (*Rules, error) {
-	return c.rulesOf(ctx, u, false)
+	return c.rulesOf(ctx, u, forRobots)
 }
 
 // Settle returns the address to use for a seed that was given without a
@@ -39,13 +39,13 @@ func (c *Courier) Settle(ctx context.Context, u *url.URL) (*url.URL, error) {
 	if u.Scheme != "https" {
 		return u, nil
 	}
-	secure, err := c.rulesOf(ctx, u, true)
+	secure, err := c.rulesOf(ctx, u, firstScheme)
 	if err != nil || secure.obstacle != nil || !secure.Unreachable() || secure.Status != 0 {
 		return u, err
 	}
 	twin := *u
 	twin.Scheme = "http"
-	if plain, err := c.Rules(ctx, &twin); err != nil || plain.Status == 0 {
+	if plain, err := c.rulesOf(ctx, &twin, secondScheme); err != nil || plain.Status == 0 {
 		return u, err
 	}
 	return &twin, nil
@@ -72,8 +72,7 @@ func (c *Courier) fresh(file *store.Robots) bool {
 	return time.Since(file.FetchedAt) < robotsLife && !file.FetchedAt.Before(c.FreshAfter)
 }
 
-// rulesOf does not try again, when hasty, if nothing answers.
-func (c *Courier) rulesOf(ctx context.Context, u *url.URL, hasty bool) (*Rules, error) {
+func (c *Courier) rulesOf(ctx context.Context, u *url.URL, e effort) (*Rules, error) {
 	origin := weburl.Origin(u)
 	if rules := c.rules[origin]; rules != nil && c.fresh(&rules.Robots) {
 		return rules, nil
@@ -93,7 +92,7 @@ func (c *Courier) rulesOf(ctx context.Context, u *url.URL, hasty bool) (*Rules, 
 	if rules != nil || err != nil {
 		return rules, err
 	}
-	file, obstacle, err := c.fetchRobots(ctx, robotsURL(u), hasty)
+	file, obstacle, err := c.fetchRobots(ctx, robotsURL(u), e)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +131,7 @@ func (c *Courier) hold(file *store.Robots) *Rules {
 
 // fetchRobots follows RFC 9309, 2.3.1. The obstacle is the reason, if there is
 // one, for which not even the first request could be made.
-func (c *Courier) fetchRobots(ctx context.Context, u *url.URL, hasty bool) (file *store.Robots, obstacle *Step, err error) {
+func (c *Courier) fetchRobots(ctx context.Context, u *url.URL, e effort) (file *store.Robots, obstacle *Step, err error) {
 	file = &store.Robots{Origin: weburl.Origin(u), Agent: c.Config.Agent}
 	read := func(resp *fetch.Response) (err error) {
 		file.Body, err = io.ReadAll(io.LimitReader(resp, politeness.MaxRobotsSize+1))
@@ -141,7 +140,7 @@ func (c *Courier) fetchRobots(ctx context.Context, u *url.URL, hasty bool) (file
 	req := fetch.Request{Accept: "text/plain, */*;q=0.5", Jar: &chainJar{}}
 	step := Step{URL: u}
 	for hops := 0; ; hops++ {
-		record, err := c.request(ctx, &step, req, c.rules[weburl.Origin(step.URL)], hasty, read)
+		record, err := c.request(ctx, &step, req, c.rules[weburl.Origin(step.URL)], e, read)
 		if err == nil {
 			err = record.Keep()
 		}

@@ -25,6 +25,7 @@ const (
 	// unpack to sitemap.DefaultMaxBytes.
 	maxSitemapDownload = 512 << 20
 	spoolInMemory      = 16 << 10
+	firstGlance        = 256
 	maxHeaderKept      = 1024
 )
 
@@ -58,7 +59,7 @@ func (v *visit) read(resp *fetch.Response) (err error) {
 	b.free()
 	*b = body{document: store.Document{ContentType: header(resp, "Content-Type"), ETag: header(resp, "ETag"), LastModified: header(resp, "Last-Modified")}}
 	b.directives.AddHeader(v.config.Agent, resp.Header.Values("X-Robots-Tag")...)
-	if v.kind == store.KindSitemap || v.kind == store.KindDump {
+	if v.kind == store.KindSitemap || v.kind == store.KindDump || v.seed() && startsAsSitemap(resp) {
 		resp.Stream()
 	}
 	head, err := resp.Peek(sitemap.SniffSize)
@@ -95,6 +96,13 @@ func (v *visit) read(resp *fetch.Response) (err error) {
 	resp.Stream()
 	b.memory, err = resp.ReadAll(v.config.MaxFileSize)
 	return err
+}
+
+// startsAsSitemap judges by a few bytes, so that a slow sitemap is not held to
+// a page's time-out while the rest of its head arrives.
+func startsAsSitemap(resp *fetch.Response) bool {
+	head, _ := resp.Peek(firstGlance) // an error shows again on reading
+	return bytes.HasPrefix(head, gzipMagic) || sitemap.Sniff(head)
 }
 
 func (t *turn) downloads(kind doctext.Kind) bool {

@@ -29,7 +29,7 @@ func (t *turn) stop(name, detail string) {
 // is always given one.
 func (t *turn) finish(ctx context.Context, early string) error {
 	s := t.site
-	if early == "" && (t.progress.Deferred || t.progress.Refused) {
+	if early == "" && (t.progress.Deferred || t.progress.Refused || t.progress.Failures >= lastFailures) {
 		t.stop(s.Reason, s.Detail)
 		return nil
 	}

@@ -126,6 +126,7 @@ func (e *Engine) newTurn(ctx context.Context, lease store.Lease, g gate.Gate, si
 	if e.ClientFor != nil {
 		t.courier.Client = e.ClientFor(t.config)
 	}
+	t.dateRobots()
 	if t.config.WARC {
 		t.courier.Archive, err = e.Archive()
 	}
@@ -148,7 +149,6 @@ func (t *turn) run(ctx context.Context, until time.Time) error {
 	if err := t.takeOrders(ctx); err != nil {
 		return err
 	}
-	t.courier.FreshAfter, t.courier.RetryAfter = t.progress.FreshAfter, t.progress.OpenedAt
 	for t.site.State == store.SiteCrawling {
 		if err := t.step(ctx); err != nil {
 			return err

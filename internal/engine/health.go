@@ -18,10 +18,12 @@ const (
 	maxThrottled = 3 // that end in 429 or 503
 	maxFailures  = 10
 	maxParks     = 3
-	// After this many addresses without any answer, or two of them and this
-	// long, one request for robots.txt shows whether the site is there at all.
+	// A queue that ends with this many may have outlasted the site's server.
+	lastFailures = 2
+	// After this many addresses or this long without any answer, one request
+	// for robots.txt shows whether the site is there at all.
 	probeFailures = 5
-	probeAfter    = 20 * time.Second
+	probeAfter    = 15 * time.Second
 )
 
 // judge counts a visit, and parks or stops the site if its outcome calls for that.
@@ -49,7 +51,10 @@ func (v *visit) judge(ctx context.Context, step *courier.Step, started time.Time
 	case step.Failed():
 		return v.countFailure(ctx, step, home, started)
 	default:
-		v.progress.Failures, v.progress.Parks = 0, 0
+		if v.progress.Failures >= lastFailures && !v.progress.Deferred && !v.seed() {
+			v.site.Reason, v.site.Detail = "", ""
+		}
+		v.progress.Failures, v.progress.Throttled, v.progress.Parks = 0, 0, 0
 	}
 	return nil
 }
@@ -109,15 +114,20 @@ func (v *visit) countFailure(ctx context.Context, step *courier.Step, home bool,
 	if p.Failures++; p.Failures == 1 {
 		p.FailingSince = started
 	}
-	throttled := step.Status == http.StatusTooManyRequests || step.Status == http.StatusServiceUnavailable
+	if step.Status == http.StatusTooManyRequests || step.Status == http.StatusServiceUnavailable {
+		p.Throttled++
+	}
+	if p.Failures >= lastFailures && !p.Deferred {
+		v.site.Reason, v.site.Detail = step.Reason, step.URL.String()+": "+step.Explain()
+	}
 	switch {
-	case throttled && p.Failures >= maxThrottled:
+	case p.Throttled >= maxThrottled:
 		v.stop(reason.RateLimited, reason.Meaning(reason.RateLimited))
-	case p.Failures >= maxFailures && step.Status >= 500, step.Unsent && home:
+	case p.Failures >= maxFailures, step.Unsent && home:
 		v.stop(step.Reason, step.Explain())
-	case step.Reason == reason.FetchFailed && (p.Failures%probeFailures == 0 || p.Failures > 1 && time.Since(p.FailingSince) > probeAfter):
+	case step.Status == 0 && (p.Failures%probeFailures == 0 || time.Since(p.FailingSince) > probeAfter):
 		alive, err := v.courier.Alive(ctx, step.URL)
-		if p.FailingSince = time.Now(); !alive || p.Failures >= maxFailures {
+		if p.FailingSince = time.Now(); !alive {
 			v.stop(step.Reason, step.Explain())
 		}
 		return err

@@ -65,7 +65,7 @@ func (t *turn) expand(ctx context.Context, e *store.Entry) error {
 		return t.followStored(ctx, e)
 	}
 	target, err := weburl.Parse(e.Visit.Location)
-	if err != nil || !t.inSite(target) {
+	if err != nil {
 		return nil
 	}
 	l := newLead(target, store.KindPage, e.Priority)

@@ -30,6 +30,7 @@ func (t *turn) takeOrders(ctx context.Context) error {
 			return err
 		}
 	}
+	t.dateRobots()
 	seeded := t.site.Queued > queued
 	if seeded || t.site.State == store.SiteStopped {
 		t.progress.Phase = phaseSeeds // a step of discovery that is taken again finds nothing twice
@@ -41,11 +42,21 @@ func (t *turn) takeOrders(ctx context.Context) error {
 	}
 	if !done || seeded || t.site.Queued > 0 && t.spent() == "" {
 		t.reopen()
+	} else if slices.ContainsFunc(orders, func(o store.Order) bool { return o.Approved != nil }) {
+		// Nothing is left to fetch, but the operator asks whether the approval still holds.
+		if _, err := t.approved(ctx); err != nil {
+			return err
+		}
 	}
 	for _, o := range orders {
 		t.change.Orders = append(t.change.Orders, o.ID)
 	}
 	return t.commit(ctx)
+}
+
+// dateRobots tells the courier which copies of robots.txt the orders have outdated.
+func (t *turn) dateRobots() {
+	t.courier.FreshAfter, t.courier.RetryAfter = t.progress.FreshAfter, t.progress.OpenedAt
 }
 
 func (t *turn) startsRound(o store.Order) bool {
@@ -148,7 +159,7 @@ func (t *turn) reopen() {
 		t.progress.Parks = 0
 	}
 	t.site.State, t.site.WakeAt, t.site.Reason, t.site.Detail = store.SiteCrawling, time.Time{}, "", ""
-	t.progress.Failures, t.progress.Refused, t.progress.Deferred = 0, false, false
+	t.progress.Failures, t.progress.Throttled, t.progress.Refused, t.progress.Deferred = 0, 0, false, false
 }
 
 func addOnce(list *[]string, s string) {

@@ -52,7 +52,7 @@ func (t *turn) visit(ctx context.Context, e *store.Entry) error {
 			return err
 		}
 	}
-	v := &visit{turn: t, first: e, kind: e.Kind, chain: map[int64]*store.Entry{}}
+	v := &visit{turn: t, first: e, kind: e.Kind, chain: map[int64]*store.Entry{keyOf(u): e}}
 	t.put(e)
 	defer v.body.free()
 	steps, record, err := t.courier.Follow(ctx, u, courier.Trip{
@@ -63,6 +63,9 @@ func (t *turn) visit(ctx context.Context, e *store.Entry) error {
 		return err
 	}
 	defer record.Discard()
+	if v.seed() {
+		t.widen(&steps[len(steps)-1])
+	}
 	if err := v.absorb(ctx, steps); err != nil {
 		return err
 	}
@@ -126,11 +129,9 @@ func (v *visit) before(ctx context.Context, u *url.URL, req *fetch.Request) (boo
 		if e = found[key]; e == nil {
 			e = v.newEntry(u, key, v.kind)
 		}
-		if e != v.first {
-			if !v.redirectTo(e, u) {
-				v.unfollowed = e
-				return false, nil
-			}
+		if !v.redirectTo(e, u) {
+			v.unfollowed = e
+			return false, nil
 		}
 		v.chain[key] = e
 	}
@@ -143,9 +144,6 @@ func (v *visit) before(ctx context.Context, u *url.URL, req *fetch.Request) (boo
 
 // redirectTo admits a redirect's target, and reports whether to request it.
 func (v *visit) redirectTo(e *store.Entry, u *url.URL) bool {
-	if v.seed() && !v.inSite(u) {
-		addOnce(&v.progress.Aliases, weburl.Site(u))
-	}
 	l := lead{url: u, key: e.Key, kind: v.kind, priority: v.first.Priority, depth: v.first.Depth,
 		flags: v.first.Flags & (store.FlagFollow | store.FlagGuess), lastMod: v.first.LastMod}
 	if v.kind == store.KindPage && !v.seed() {
@@ -154,7 +152,8 @@ func (v *visit) redirectTo(e *store.Entry, u *url.URL) bool {
 			return false
 		}
 	}
-	if v.kind == store.KindSitemap && (e.IsPage() || u.Path == courier.RobotsPath) {
+	// A retired sitemap often redirects to a page, which must stay one.
+	if v.kind == store.KindSitemap && (e.IsPage() || e.Kind == store.KindPage && e.State == store.Queued || u.Path == courier.RobotsPath) {
 		return false
 	}
 	if e.Round < v.site.Round || e.State == store.PassedOver {

@@ -24,6 +24,15 @@ func locations(root, entry string, urls []string) string {
 	return b.String()
 }
 
+// Numbered returns n strings, from the format with 1 to the format with n.
+func Numbered(format string, n int) []string {
+	list := make([]string, n)
+	for i := range list {
+		list[i] = fmt.Sprintf(format, i+1)
+	}
+	return list
+}
+
 // Links is a page with no structured data and these links, in order.
 func Links(hrefs ...string) string { return page("Links", "", hrefs) }
 

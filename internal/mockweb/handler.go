@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -57,6 +58,21 @@ func Slow(wait time.Duration, h http.HandlerFunc) http.HandlerFunc {
 		case <-time.After(wait):
 			h(w, r)
 		case <-r.Context().Done():
+		}
+	}
+}
+
+// Trickle answers 200 with a body in pieces of a size, and waits after each.
+func Trickle(wait time.Duration, size int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		for piece := range slices.Chunk([]byte(body), size) {
+			_, _ = w.Write(piece)
+			_ = http.NewResponseController(w).Flush()
+			select {
+			case <-time.After(wait):
+			case <-r.Context().Done():
+				return
+			}
 		}
 	}
 }

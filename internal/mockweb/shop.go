@@ -102,6 +102,20 @@ func (s *Shop) Fallback(h http.HandlerFunc) {
 // Page serves HTML at path.
 func (s *Shop) Page(path, html string) { s.Handle(path, HTML(html)) }
 
+// Products serves a Product at each path, named after the path.
+func (s *Shop) Products(paths ...string) {
+	for _, path := range paths {
+		s.Page(path, Product(path, "9.99"))
+	}
+}
+
+// Catalog serves Products, a /sitemap.xml of them, and a home page without links.
+func (s *Shop) Catalog(paths ...string) {
+	s.Page("/", Links())
+	s.Sitemap("/sitemap.xml", paths...)
+	s.Products(paths...)
+}
+
 // Robots serves these lines as robots.txt.
 func (s *Shop) Robots(lines ...string) {
 	s.Handle("/robots.txt", Body("text/plain", strings.Join(lines, "\n")+"\n"))

@@ -110,6 +110,8 @@ type Progress struct {
 	// FailingSince is when the first of them was tried.
 	Failures     int       `json:"failures,omitzero"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
+	// Throttled counts those of the Failures that ended in 429 or 503.
+	Throttled int `json:"throttled,omitzero"`
 	// Parks counts the times the site was parked since its last good answer.
 	Parks int `json:"parks,omitzero"`
 }

@@ -1,0 +1,10 @@
+// Package discovery proves which pages a crawl finds, and in what order.
+package discovery
+
+import (
+	"testing"
+
+	"github.com/grcrawler/grcrawler/internal/testenv/crawltest"
+)
+
+func TestMain(m *testing.M) { crawltest.Main(m) }
