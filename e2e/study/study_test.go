@@ -7,9 +7,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/grcrawler/grcrawler/internal/mockweb"
+	"github.com/grcrawler/grcrawler/internal/store"
+	"github.com/grcrawler/grcrawler/internal/store/storetest"
 	"github.com/grcrawler/grcrawler/internal/testenv"
+	"github.com/grcrawler/grcrawler/internal/testenv/postgres"
 )
 
 func contains(t *testing.T, text string, wants ...string) {
@@ -99,4 +103,18 @@ func TestErrors(t *testing.T) {
 			t.Errorf("%s: exit code %d, output %q", c.args, r.Code, r.Stdout)
 		}
 	}
+}
+
+func TestFromPostgreSQL(t *testing.T) {
+	t.Parallel()
+	url := postgres.Start(t).Database()
+	st, err := store.Connect(t.Context(), url, time.Minute)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer st.Close()
+	storetest.Put(t, st, storetest.Page{URL: "https://shop.example/", Chunks: []store.Chunk{{Syntax: "jsonld",
+		Data: []byte("_:p <http://schema.org/name> \"Kettle\" .\n_:p <http://schema.org/price> \"5\" .\n")}}})
+	contains(t, testenv.MustRun(t, "offers", "--database", url).Stdout, "shop.example,", ",Kettle,")
+	contains(t, testenv.MustRun(t, "report", "--database", url).Stdout, "Crawl report: 1 shop<", "Kettle")
 }

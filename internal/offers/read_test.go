@@ -79,7 +79,7 @@ func TestGoodRelations(t *testing.T) {
 			"price price_max", "5|9"},
 		{"stock", offering(`<p rel="gr:hasInventoryLevel"><b typeof="gr:QuantitativeValue"><i property="gr:hasMinValue">1</i></b></p>`), "availability", "InStock"},
 		{"no stock", offering(`<p rel="gr:hasInventoryLevel"><b typeof="gr:QuantitativeValue"><i property="gr:hasValueFloat">0.0</i></b></p>`), "availability", "OutOfStock"},
-		{"a wish to buy", offering(unit("5", "") + `<a rel="gr:hasBusinessFunction" resource="gr:Buy"></a>`) + kettle(`'price':9`), "price", "9"},
+		{"a wish to buy", offering(unit("5", "")+`<a rel="gr:hasBusinessFunction" resource="gr:Buy"></a>`) + kettle(`'price':9`), "price", "9"},
 		{"a bundle", rdfa(`<div typeof="gr:Offering">` + unit("30", "") + `<p rel="gr:includes"><b typeof="gr:SomeItems"><i property="gr:name">Pot</i></b>
 			<b typeof="gr:SomeItems"><i property="gr:name">Cup</i></b></p></div>`), "name price", "Pot + Cup|30"},
 		{"a product typed by Product Ontology", rdfa(`<div typeof="gr:Offering">` + unit("5", "") +
@@ -108,7 +108,9 @@ func TestOtherVocabularies(t *testing.T) {
 
 func TestPrices(t *testing.T) {
 	const money = "price price_raw price_max list_price currency"
-	spec := func(specs string) string { return kettle(`'priceCurrency':'EUR', 'priceSpecification':[` + specs + `]`) }
+	spec := func(specs string) string {
+		return kettle(`'priceCurrency':'EUR', 'priceSpecification':[` + specs + `]`)
+	}
 	runCases(t, []pageCase{
 		{"a locale", kettle(`'price':'1.299,00 €'`), money, "1299.00|1.299,00 €|||EUR"},
 		{"an exponent", kettle(`'price':'1.999E1'`), "price", "19.99"},
