@@ -10,7 +10,7 @@ import (
 // A link is the subject and property that a value belongs to. It has no
 // property at the top of a graph.
 type link struct {
-	subject, property, graph *ntriples.Term
+	subject, property, graph ntriples.Term
 	// coercion is what the context says of strings: "@id", a datatype or nothing.
 	coercion string
 }
@@ -18,20 +18,20 @@ type link struct {
 // direct emits the statements of a top-level object that isPlain accepts, in
 // document order and without building its expanded form.
 func (r *reader) direct(root *value, alone bool) {
-	var graph ntriples.Term
 	content := root.member("@graph")
 	if content == nil {
-		r.directValue(emptyScope, link{graph: &graph}, root)
+		r.directValue(emptyScope, link{}, root)
 		return
 	}
 	s := emptyScope
 	if context := root.member("@context"); context != nil {
 		s = s.with(context)
 	}
+	var graph ntriples.Term
 	if !alone {
 		graph = r.e.Blank()
 	}
-	r.directValue(s, link{graph: &graph}, content)
+	r.directValue(s, link{graph: graph}, content)
 }
 
 func (r *reader) directValue(s *scope, l link, v *value) {
@@ -42,7 +42,7 @@ func (r *reader) directValue(s *scope, l link, v *value) {
 		}
 	case v.kind == object && content == nil:
 		r.directNode(s, l, v)
-	case v.kind == null || l.property == nil || content != nil && content.kind == null:
+	case v.kind == null || l.property.Kind == 0 || content != nil && content.kind == null:
 	case content != nil:
 		language := ""
 		if tag := v.member("@language"); tag != nil {
@@ -59,7 +59,7 @@ func (r *reader) directValue(s *scope, l link, v *value) {
 }
 
 func (r *reader) attach(l link, object ntriples.Term) {
-	r.emit(*l.subject, *l.property, object, *l.graph)
+	r.emit(l.subject, l.property, object, l.graph)
 }
 
 func (r *reader) directNode(s *scope, l link, v *value) {
@@ -76,7 +76,7 @@ func (r *reader) directNode(s *scope, l link, v *value) {
 	} else {
 		subject = r.e.Blank()
 	}
-	if l.property != nil {
+	if l.property.Kind != 0 {
 		r.attach(l, subject)
 	}
 	for i := 0; i < len(v.items) && r.e.Err() == nil; i++ {
@@ -84,14 +84,13 @@ func (r *reader) directNode(s *scope, l link, v *value) {
 		switch term := r.expandName(s, m.key); {
 		case term.IRI == "@context" || term.IRI == "@id":
 		case term.IRI == "@type" && m.kind == text:
-			r.directType(s, subject, m.text, *l.graph)
+			r.directType(s, subject, m.text, l.graph)
 		case term.IRI == "@type":
 			for j := range m.items {
-				r.directType(s, subject, m.items[j].text, *l.graph)
+				r.directType(s, subject, m.items[j].text, l.graph)
 			}
 		case strings.Contains(term.IRI, ":"):
-			property := r.property(term.IRI)
-			r.directValue(s, link{&subject, &property, l.graph, term.Type}, m)
+			r.directValue(s, link{subject, r.property(term.IRI), l.graph, term.Type}, m)
 		case !r.e.Strict():
 			r.e.Note(repair.JSONLDDropped, "the key "+clip(m.key)+", which no context defines")
 		}

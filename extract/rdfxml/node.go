@@ -136,7 +136,8 @@ type node struct {
 //
 //	propertyEltList ::= ws* (propertyElt ws*)*
 func (p *parser) propertyList(n *node, outer scope) {
-	for t := (tag{}); p.child(&t, outer); {
+	var t tag // outside the loop, or each property would allocate one
+	for p.child(&t, outer) {
 		p.propertyElement(n, &t)
 	}
 }

@@ -129,7 +129,8 @@ func (p *parser) resources(a *arc) {
 		p.dropped("the property %s has rdf:datatype beside an element", a.written)
 	}
 	nodes := 0
-	for t := (tag{}); p.child(&t, a.scope); {
+	var t tag
+	for p.child(&t, a.scope) {
 		if p.lax && p.isProperty(&t, implied.subject.Kind != 0) {
 			p.mended("the property %s stands where a node must", t.written)
 			if implied.subject.Kind == 0 {
