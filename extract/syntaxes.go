@@ -1,6 +1,9 @@
 package extract
 
 import (
+	"bufio"
+	"bytes"
+	"errors"
 	"io"
 
 	"github.com/grcrawler/grcrawler/extract/jsonld"
@@ -9,6 +12,7 @@ import (
 	"github.com/grcrawler/grcrawler/extract/rdfxml"
 	"github.com/grcrawler/grcrawler/internal/emit"
 	"github.com/grcrawler/grcrawler/internal/markup"
+	"github.com/grcrawler/grcrawler/internal/repair"
 )
 
 // embedded reads the syntaxes that live in markup. r.Base is the document's
@@ -37,8 +41,31 @@ func (r *run) jsonFile(body []byte, e *emit.Emitter) error {
 
 // dump reads RDF/XML or N-Triples.
 func (r *run) dump(s Syntax, in io.Reader, e *emit.Emitter) error {
-	if s == RDFXML {
-		return rdfxml.Extract(markup.NewXMLReader(in, r.parsing()), r.Base, e)
+	if s != RDFXML {
+		return e.Copy(in)
 	}
-	return e.Copy(in)
+	if !r.Strict {
+		var err error
+		if in, err = skipNotices(in, e); err != nil {
+			return err
+		}
+	}
+	return rdfxml.Extract(markup.NewXMLReader(in, r.parsing()), r.Base, e)
+}
+
+// skipNotices passes over what a script printed before its XML declaration.
+func skipNotices(source io.Reader, e *emit.Emitter) (io.Reader, error) {
+	in := bufio.NewReaderSize(source, headSize)
+	head, err := in.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	before, _, found := bytes.Cut(head, []byte("<?xml version"))
+	// With a namespace or a comment before it, the declaration is quoted text.
+	if !found || len(bytes.Trim(before, "\uFEFF \t\r\n")) == 0 || bytes.Contains(before, []byte("xmlns")) || bytes.Contains(before, []byte("<!")) {
+		return in, nil
+	}
+	e.Note(repair.MalformedXML, "text before the XML declaration: "+string(before))
+	_, err = in.Discard(len(before))
+	return in, err
 }

@@ -94,7 +94,7 @@ func unescapeString(s string) string {
 }
 
 // wrappers hide a script from XML parsers and ancient browsers.
-var wrappers = [...]string{"<![CDATA[", "]]>", "<!--", "-->"}
+var wrappers = [...]string{"<![CDATA[", "]]>", "<!--", "-->", "&lt;![CDATA[", "]]&gt;", "&lt;!--", "--&gt;"}
 
 // skip passes white space, comments and markup between tokens.
 func (p *almostParser) skip() {
@@ -343,6 +343,8 @@ func (p *almostParser) bareEnds(parent kind) bool {
 		return true
 	case '"':
 		return parent == object && p.keyAt(p.pos)
+	case '{':
+		return parent == array && p.keyAt(p.pastSpace(p.pos+1)) // after text such as "[notice"
 	case '/':
 		next, before := p.at(p.pos+1), p.at(p.pos-1)
 		return next == '*' || next == '/' && before != ':'

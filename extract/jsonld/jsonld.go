@@ -29,11 +29,15 @@ func Parse(document []byte, address string, sink ntriples.Sink) error {
 func Extract(doc *markup.Document, base string, e *emit.Emitter) error {
 	scripts := slices.DeleteFunc(slices.Clone(doc.Scripts), func(s markup.Script) bool {
 		essence, _, _ := strings.Cut(s.Type, ";")
-		misspelt := !strings.EqualFold(strings.TrimSpace(essence), "application/ld+json")
-		if misspelt && !e.Strict() {
-			e.Note(repair.JSONScriptType, s.Type)
+		if strings.EqualFold(strings.TrimSpace(essence), "application/ld+json") {
+			return false
 		}
-		return misspelt && e.Strict()
+		// Shops keep other JSON under such types too.
+		if e.Strict() || !strings.Contains(s.Text, "@context") {
+			return true
+		}
+		e.Note(repair.JSONScriptType, s.Type)
+		return false
 	})
 	if len(scripts) == 0 {
 		return nil

@@ -34,7 +34,8 @@ func TestJunkContexts(t *testing.T) {
 		`"schema.org"`, `"//schema.org"`, `"www.schema.org/"`, `" https://schema.org "`, `"HTTPS://Schema.org"`,
 		`"https://schema.org/Product"`, `"https://schema.org#"`, `"https:/schema.org"`, `"https//schema.org"`, `"htps://schema.org"`,
 		`"http://https://schema.org"`, `"https:\\/\\/schema.org"`, `"https://schema.org."`, `"https:&#x2F;&#x2F;schema.org"`,
-		`""`, `null`, `7`, `true`, `{}`, `[]`, `"schema"`, `[["https://schema.org"]]`, `["https://schema.org",7]`,
+		`""`, `null`, `7`, `true`, `{}`, `[]`, `"schema"`, `"https://shop.example"`, `{"gr":"http://purl.org/goodrelations/v1#"}`,
+		`[["https://schema.org"]]`, `["https://schema.org",7]`,
 		`{"@context":"https://schema.org"}`, `["https://schema.org",{"@version":"1.1"}]`,
 	} {
 		cases = append(cases, mending{context, mugIn(context), mug, repair.JSONLDContext})
@@ -42,6 +43,9 @@ func TestJunkContexts(t *testing.T) {
 	bare := mugWith(`"@context":"https://schema.org",`, "")
 	testMendings(t, append(cases, []mending{
 		{"missing", bare, mug, repair.JSONLDContext},
+		{"missing, with type for @type", strings.ReplaceAll(bare, "@type", "type"), mug, repair.JSONLDContext},
+		{"GoodRelations", `{"@context":"http://purl.org/goodrelations/v1","name":"Mug"}`, `{"http://purl.org/goodrelations/v1#name":"Mug"}`, repair.JSONLDContext},
+		{"any vocabulary without a slash", `{"@context":{"@vocab":"http://v.example"},"name":"Mug"}`, `{"http://v.example/name":"Mug"}`, repair.VocabularyIRI},
 		{"missing over a graph", `{"@graph":[` + bare + `]}`, mug, repair.JSONLDContext},
 		{"missing in the second object", "[" + mug + "," + bare + "]", "[" + mug + "," + mug + "]", repair.JSONLDContext},
 		{"null in a nested object", mugWith(`{"@type":"Offer"`, `{"@context":null,"@type":"Offer"`), mug, repair.JSONLDContext},
@@ -62,7 +66,7 @@ func TestJunkContexts(t *testing.T) {
 func TestJunkKeywords(t *testing.T) {
 	with := func(members string) string { return mugWith(`"name"`, members+`,"name"`) }
 	var cases []mending
-	for _, id := range []string{`null`, `7`, `false`, `[]`, `{}`, `"null"`, `"undefined"`, `"@mug"`} {
+	for _, id := range []string{`null`, `7`, `false`, `[]`, `{}`, `"null"`, `"undefined"`, `"@mug"`, `"https://"`} {
 		cases = append(cases, mending{"@id " + id, with(`"@id":` + id), mug, repair.JSONLDID})
 	}
 	for _, types := range []string{

@@ -9,6 +9,7 @@ import (
 	"github.com/piprate/json-gold/ld"
 
 	"github.com/grcrawler/grcrawler/internal/repair"
+	"github.com/grcrawler/grcrawler/internal/spelling"
 	"github.com/grcrawler/grcrawler/internal/vocab"
 )
 
@@ -56,12 +57,26 @@ func namesSchemaType(v *value) bool {
 		m := &v.items[i]
 		for _, item := range m.each() {
 			if m.key == "@graph" && item.member("@context") == nil && namesSchemaType(&item) ||
-				m.key == "@type" && (isSchemaTerm(strings.TrimPrefix(strings.TrimSpace(item.text), "schema:")) || schemaAddress().MatchString(item.text)) {
+				(m.key == "@type" || m.key == "type") && (isSchemaTerm(strings.TrimPrefix(strings.TrimSpace(item.text), "schema:")) || schemaAddress().MatchString(item.text)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// lacksVocabulary reports whether an inline context leaves a node's type, a
+// class of schema.org, to be read as an address beside the page's.
+func lacksVocabulary(node, context *value) bool {
+	class := node.member("@type")
+	return context.kind == object && class != nil && class.kind == text && spelling.IsSchemaClass(class.text) &&
+		context.member(class.text) == nil && context.member("@vocab") == nil && context.member("@import") == nil && context.member("@base") == nil
+}
+
+// isOwnHome reports whether an address is the page's, or its site's home page,
+// which is what a search and replace over a site leaves of schema.org's.
+func (r *reader) isOwnHome(address string) bool {
+	return address == r.base.String() || strings.TrimSuffix(address, "/")+"/" == r.base.Resolve("/")
 }
 
 func isSchemaTerm(name string) bool {
@@ -122,7 +137,10 @@ func (r *reader) respellContext(context *value, fallback bool) (schema bool) {
 			layer.kind == array && len(layer.items) == 1 && isSchemaContext(layer.items[0].text):
 			r.e.Note(repair.JSONLDContext, layer.brief())
 			*layer, schema = value{kind: text, text: schemaContext.text}, true
-		case layer.kind == text && strings.ContainsAny(layer.text, "./"):
+		case layer.kind == text && strings.HasSuffix(namespaceMeant(layer.text), "//purl.org/goodrelations/v1#"):
+			r.e.Note(repair.JSONLDContext, layer.brief())
+			*layer, defines = value{kind: object, items: []value{{kind: text, key: "@vocab", text: namespaceMeant(layer.text)}}}, true
+		case layer.kind == text && strings.ContainsAny(layer.text, "./") && !r.isOwnHome(layer.text):
 			r.e.Note(repair.JSONLDUnknownContext, layer.text)
 			r.lostContext, unknown = true, true
 			return false
@@ -153,7 +171,11 @@ func (r *reader) respellEntries(layer *value) (schema bool) {
 			r.lostContext = true
 			return false
 		case m.key != "@base" && m.key != "@import":
-			if meant := namespaceMeant(m.text); meant != m.text {
+			meant := namespaceMeant(m.text)
+			if m.key == "@vocab" {
+				meant = spelling.Vocabulary(meant)
+			}
+			if meant != m.text {
 				r.e.Note(repair.VocabularyIRI, m.text)
 				m.text = meant
 			}
@@ -175,10 +197,7 @@ func namespaceMeant(s string) string {
 		}
 		return vocab.Schema
 	}
-	if trimmed := strings.TrimRight(s, "/ "); trimmed+"#" == vocab.GoodRelations {
-		return vocab.GoodRelations
-	}
-	return s
+	return spelling.Namespace(s)
 }
 
 // mendDefinitions drops the entries of inline contexts that are invalid by themselves.

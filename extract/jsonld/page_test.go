@@ -28,5 +28,5 @@ func TestScriptTypes(t *testing.T) {
 	for i := range others {
 		others[i].Want = ""
 	}
-	html.Sound(t, others)
+	html.Sound(t, append(others, extracttest.Case{Name: "other JSON", Document: `<script type="application/json-ld">{"basket.title":"Basket"}</script>`}))
 }

@@ -18,6 +18,13 @@ func (r *reader) respell(v *value, top, schema bool) {
 		if context := v.member("@context"); context != nil {
 			fallback := (top || schema && context.kind == null) && namesSchemaType(v)
 			schema = r.respellContext(context, fallback) || schema
+			if top && !schema && !r.lostContext && lacksVocabulary(v, context) {
+				r.e.Note(repair.JSONLDContext, "a @context without a vocabulary, and a type of schema.org")
+				own := *context
+				own.key = ""
+				context.set(value{kind: array, items: []value{{kind: text, text: schemaContext.text}, own}})
+				schema = true
+			}
 			if definesJSON(context) {
 				return // what follows may be a literal, and is not ours to change
 			}
@@ -53,7 +60,7 @@ func definesJSON(context *value) (found bool) {
 // ignores together with its node.
 func isJunkID(id string) bool {
 	switch id {
-	case "null", "undefined", "None", "[object Object]":
+	case "null", "undefined", "None", "[object Object]", "http://", "https://":
 		return true
 	}
 	return looksLikeKeyword(id)

@@ -166,8 +166,15 @@ func (p *processor) properties(it *item) []*property {
 	for id := range attrval.Tokens(it.refs) {
 		if s, ok := p.target(id); ok {
 			spans = append(spans, s)
-		} else {
-			p.out.Note(repair.ItemRef, id)
+			continue
+		}
+		for meant := range strings.FieldsFuncSeq(id, func(r rune) bool { return p.lax && markup.PartsIDs(r) }) {
+			if s, ok := p.target(meant); ok {
+				spans = append(spans, s)
+				p.out.Note(repair.ItemName, "itemref="+id)
+			} else {
+				p.out.Note(repair.ItemRef, meant)
+			}
 		}
 	}
 	slices.SortFunc(spans, func(a, b span) int {

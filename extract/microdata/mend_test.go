@@ -24,6 +24,8 @@ var faulty = map[repair.Kind]cases{
 		pot(`itemscope itemtype="schema:Product"`),
 		pot(`itemscope itemtype="Product"`),
 		pot(`itemscope="http://schema.org/Product"`),
+		pot(`itemscope itemtype=“http://schema.org/Product”`),
+		pot(`itemscope itemtype=\"http://schema.org/Product\"`),
 		one("any host", `<p itemscope itemtype="v.example/T"><b itemprop="p">1</b></p>`, `[ a ex:T; ex:p "1" ]`),
 		one("commas", `<p itemscope itemtype="http://schema.org/Product,http://schema.org/Book"></p>`, `[ a s:Product, s:Book ]`),
 	},
@@ -32,6 +34,7 @@ var faulty = map[repair.Kind]cases{
 		pot(`itemscope itemtype="http://schema.org/Product/"`),
 		pot(`itemscope itemtype="http://Schema.org//Product"`),
 		pot(`itemscope itemtype="http://schema.orgProduct"`),
+		within("a bare state", `<link itemprop="availability" href="InStock">`, `s:availability s:InStock`),
 		within("in a link", `<link itemprop="availability" href="schema.org/InStock">`, `s:availability s:InStock`),
 	},
 	repair.ItemStray: {
@@ -68,6 +71,8 @@ var faulty = map[repair.Kind]cases{
 	},
 	repair.ItemName: {
 		within("commas", `<b itemprop="sku,mpn, gtin">1</b>`, `s:sku "1"; s:mpn "1"; s:gtin "1"`),
+		within("curly quotes", `<b itemprop=”sku”>1</b>`, `s:sku "1"`),
+		one("itemref as selectors", `<p `+product+` itemref="#a,#b"></p><p id="a"><b itemprop="sku">1</b></p><b id="b" itemprop="mpn">2</b>`, `[ a s:Product; s:sku "1"; s:mpn "2" ]`),
 		within("a prefix", `<b itemprop="schema:sku">1</b>`, `s:sku "1"`),
 	},
 	repair.ItemPropDropped: {

@@ -7,6 +7,7 @@ import (
 	"github.com/grcrawler/grcrawler/internal/markup"
 	"github.com/grcrawler/grcrawler/internal/repair"
 	"github.com/grcrawler/grcrawler/internal/spelling"
+	"github.com/grcrawler/grcrawler/internal/vocab"
 	"github.com/grcrawler/grcrawler/ntriples"
 )
 
@@ -102,6 +103,10 @@ func (p *processor) misplaced(prop *property, from source, standard string) (ntr
 	}
 	if lazy := attrval.LazySource(n, standard); lazy != "" {
 		return found("a data attribute", p.address(lazy))
+	}
+	if name := attrval.Trim(standard); from == "href" && (prop.names == "availability" || prop.names == "itemCondition") && spelling.IsSchemaClass(name) {
+		p.out.Note(repair.VocabularyIRI, name)
+		return ntriples.IRI(vocab.Schema + name), true
 	}
 	if !empty {
 		return ntriples.Term{}, false

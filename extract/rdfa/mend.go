@@ -74,14 +74,12 @@ func (p *processor) mendVocabulary(e *element) {
 		e.v10 = false
 		p.out.Note(repair.RDFaVersion, "vocab")
 	}
-	meant := spelling.Namespace(e.vocabulary)
+	meant := spelling.Vocabulary(e.vocabulary)
 	if term := spelling.Term(meant); spelling.SchemaNamespace(term) != "" {
 		// A type in place of its vocabulary, as in itemtype.
 		if ns := spelling.SchemaNamespace(term); spelling.IsSchemaClass(term[len(ns):]) {
 			meant = ns
 		}
-	} else if attrval.IsWebAddress(meant) && strings.Count(meant, "/") == 2 && !strings.ContainsAny(meant, "?#") {
-		meant += "/" // or terms would run into the host's name
 	}
 	if meant != e.vocabulary {
 		p.out.Note(repair.VocabularyIRI, e.vocabulary)

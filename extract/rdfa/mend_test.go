@@ -30,6 +30,7 @@ var faulty = map[repair.Kind]cases{
 		one("a hash", inVocabulary("http://schema.org#"), vocabPot),
 		one("a type", inVocabulary("http://schema.org/Product"), vocabPot),
 		one("any host", inVocabulary("http://v.example"), `<> rdfa:usesVocabulary ex: . [ a ex:Product; ex:name "Pot" ]`),
+		one("any path", inVocabulary("http://v.example/ns"), `<> rdfa:usesVocabulary ex:ns/ . [ a ex:ns/Product; ex:ns/name "Pot" ]`),
 		one("no hash", inVocabulary("http://purl.org/goodrelations/v1"), `<> rdfa:usesVocabulary gr: . [ a gr:Product; gr:name "Pot" ]`),
 		one("in prefix", `<b prefix="g: http://purl.org/goodrelations/v1" property="g:name">Pot</b>`, `<> gr:name "Pot"`),
 		one("in xmlns", `<b xmlns:s="http://schema.org" property="s:name">Pot</b>`, `<> s:name "Pot"`),
@@ -73,6 +74,7 @@ var faulty = map[repair.Kind]cases{
 	},
 	repair.RDFaNames: {
 		one("in property", page(`<b property="s:name, ex:p">1</b>`), `<> s:name "1"; ex:p "1"`),
+		one("curly quotes", page(`<b property=”s:name”>1</b>`), `<> s:name "1"`),
 		one("in typeof", page(`<b typeof="s:Product;s:Book"></b>`), `[ a s:Product, s:Book ]`),
 	},
 	repair.TermDropped: {

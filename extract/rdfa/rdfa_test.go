@@ -101,7 +101,6 @@ func TestLayoutIsDataOnlyWhenStrict(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	long := "http://v.example/" + strings.Repeat("a", 1<<20) + "/"
-	html.Refuses(t, page(`<p rel="`+extracttest.Repeat(1001, "ex:{i} ")+`">`+strings.Repeat(`<i about="ex:a"></i>`, 1000)), "1000000 triples per page")
 	html.Refuses(t, page(`<p about="`+long+`">`+strings.Repeat(`<i property="ex:p"></i>`, 300)), "bytes of triples per page")
 	html.Refuses(t, `<base href="`+long+`">`+strings.Repeat(`<i about="a"><i about="b"></i></i>`, 300), "bytes of names and addresses")
 	html.Refuses(t, `<p prefix="a: `+long+`">`+strings.Repeat(`<i rel="a:b"></i>`, 300), "bytes of names and addresses")

@@ -37,6 +37,8 @@ var faulty = map[repair.Kind]cases{
 		about("HTML's entities", `<ex:p>5&nbsp;&euro;</ex:p>`, `ex:p "5\u00a0€"`),
 		about("a bare less-than sign", `<ex:p>a < b</ex:p>`, `ex:p "a < b"`),
 		about("an unclosed tag in a literal", `<ex:p rdf:parseType="Literal">a<br></ex:p><ex:q>1</ex:q>`, `ex:p "a<br></br>"^^rdf:XMLLiteral; ex:q "1"`),
+		one("a notice before the declaration", "<br />\n<b>Warning</b>: no price<br />\n<?xml version=\"1.0\"?>"+nodes(`<ex:T/>`), `[ a ex:T ]`),
+		one("a notice after the end", nodes(`<ex:T/>`)+"Page made in 0.2 s", `[ a ex:T ]`),
 		one("a line before the declaration", "\n<?xml version=\"1.0\"?>"+nodes(`<ex:T/>`), `[ a ex:T ]`),
 	},
 	repair.ExternalEntity: {

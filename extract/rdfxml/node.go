@@ -36,7 +36,7 @@ func (p *parser) document(outer scope) error {
 			p.nodeElement(&t, p.subject(&t))
 		}
 	}
-	if p.err == nil && !p.lax {
+	if p.err == nil {
 		p.end()
 	}
 	return p.err

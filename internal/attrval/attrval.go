@@ -54,8 +54,12 @@ func Trim(s string) string {
 func Blank(s string) bool { return Trim(s) == "" }
 
 // Respace turns the commas and semicolons that part a list of names into
-// spaces. Within an absolute IRI they are legal, and stay.
+// spaces. Within an absolute IRI they are legal, and stay. It also removes the
+// curly or escaped quotes that HTML takes for part of an attribute's value.
 func Respace(list string) string {
+	if list != "" && (list[0] == '\\' || list[0] == '"' || list[0] == '\'' || list[0] == "“"[0]) {
+		list = strings.Trim(list, `\"'“”„″‘’`)
+	}
 	if strings.IndexByte(list, ',') < 0 && strings.IndexByte(list, ';') < 0 {
 		return list
 	}

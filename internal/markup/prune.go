@@ -68,8 +68,14 @@ func (p *pruner) reference(n html5.ID) {
 	ids, _ := p.tree.Attrs(n).Get("itemref")
 	for id := range strings.FieldsFuncSeq(ids, func(r rune) bool { return strings.ContainsRune(" \t\n\f\r", r) }) {
 		p.referenced[id] = true
+		for meant := range strings.FieldsFuncSeq(id, PartsIDs) {
+			p.referenced[meant] = true
+		}
 	}
 }
+
+// PartsIDs tells the characters that shops put between the ids of an itemref, as in "#a,#b".
+func PartsIDs(r rune) bool { return r == '#' || r == ',' || r == ';' }
 
 // build makes the nodes for an element and the flagged ones within it. Below a
 // hanging rel, any href or src completes a triple (RDFa Core, 7.5, step 10).

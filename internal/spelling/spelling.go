@@ -113,6 +113,19 @@ func Namespace(address string) string {
 	return address
 }
 
+// Vocabulary is Namespace for an address that bare terms are appended to. An
+// unknown one gets the final slash without which they would run into its name.
+func Vocabulary(address string) string {
+	meant := Namespace(address)
+	if !strings.HasPrefix(meant, "http://") && !strings.HasPrefix(meant, "https://") || strings.ContainsAny(meant, "?#") {
+		return meant
+	}
+	if c := meant[len(meant)-1]; 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' {
+		return meant + "/"
+	}
+	return meant
+}
+
 // Term returns the right spelling of a class or an individual in a vocabulary
 // of shops, such as "schema.org/Product" or "gr:Sell", and anything else as it
 // is. It knows them by their capital, so a link to schema.org's own pages is safe.
