@@ -27,7 +27,7 @@ func (turnArgs) Kind() string { return "turn" }
 // InsertOpts allows a domain one open job. River would count completed ones
 // too, and so block the next turn for as long as it keeps them.
 func (turnArgs) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{MaxAttempts: 6, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
+	return river.InsertOpts{MaxAttempts: 10, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
 		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable,
 		rivertype.JobStateRunning, rivertype.JobStateScheduled}}}
 }

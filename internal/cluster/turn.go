@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/grcrawler/grcrawler/internal/gate"
 	"github.com/grcrawler/grcrawler/internal/store"
@@ -20,6 +21,14 @@ const (
 	// lastAttempt is the failure of one job at which a worker that runs until done gives up.
 	lastAttempt = 3
 )
+
+// doubling makes a failed job wait 1 s, 2 s, 4 s and so on. The fault may be one
+// worker's alone, so another should soon have its chance.
+type doubling struct{}
+
+func (doubling) NextRetry(job *rivertype.JobRow) time.Time {
+	return time.Now().Add(time.Second << len(job.Errors))
+}
 
 // work does a job. It hands River an error only for a fault that may come
 // again, such as a full disk, so that River backs off.

@@ -95,7 +95,7 @@ func Work(ctx context.Context, o Options) error {
 	river.AddWorker(workers, river.WorkFunc(w.work))
 	name := workerName()
 	var err error
-	if w.queue, err = openQueue(ctx, o.Store, &river.Config{ID: name, Workers: workers,
+	if w.queue, err = openQueue(ctx, o.Store, &river.Config{ID: name, Workers: workers, RetryPolicy: doubling{},
 		Queues:     map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: o.Parallel}},
 		JobTimeout: -1, FetchPollInterval: 250 * time.Millisecond, CompletedJobRetentionPeriod: 10 * time.Minute,
 	}); err != nil {
