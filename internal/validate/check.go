@@ -68,6 +68,8 @@ func check(page *corpus.Page) *checked {
 		rule, message := repairRule(repair.Kind(r.Kind))
 		if repair.Kind(r.Kind) == repair.IRI && templatePattern().MatchString(r.Detail) {
 			rule, message = *iriTemplate, "A URL template is no IRI, so its braces were percent-encoded. It is rightly written; to keep it as text, give it as the schema:urlTemplate of a schema:EntryPoint."
+		} else if repair.Kind(r.Kind) == repair.ItemValue && strings.Contains(r.Detail, ": content of <") {
+			rule, message = *itemContent, "The value was read from a content attribute. Most consumers do the same, but HTML allows that attribute only on meta. To be safe, use a meta element."
 		}
 		c.suspicions = append(c.suspicions, suspicion{Finding: Finding{
 			Page: page.URL, PageName: page.Name, Site: page.Site, Rule: rule.Name, Severity: rule.Severity,

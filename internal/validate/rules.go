@@ -117,6 +117,7 @@ var (
 	listingNoSeller  = rule("listing-no-seller", Note, "A schema.org offer of a product does not name its seller.")
 
 	iriTemplate = rule("repair-iri-template", Note, "A URL template, such as that of a search box, stands where an address is read; its braces were percent-encoded.")
+	itemContent = rule("repair-microdata-content", Note, "A Microdata value is in the `content` attribute of an element other than `meta`, which is common and which HTML does not allow.")
 )
 
 // Rules returns every rule, those for repairs last.

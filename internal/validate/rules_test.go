@@ -185,6 +185,18 @@ func TestRepairs(t *testing.T) {
 	if f := found(repair.IRI, "https://shop.example/find?q={search_term_string}"); f.Rule != "repair-iri-template" {
 		t.Errorf("a search box: got %+v", f)
 	}
+	for attribute, want := range map[string]Severity{`span content`: Note, `meta value`: Warning} {
+		page := newPage(schema)
+		result, err := extract.Document([]byte(`<p itemscope itemtype="https://schema.org/Offer"><`+attribute+`="5" itemprop="price">`),
+			extract.Options{Base: page.URL, ContentType: "text/html; charset=utf-8"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		page.Repairs = result.Repairs
+		if got := findingsOf(t, page); len(got) != 1 || got[0].Severity != want {
+			t.Errorf("%s: got %+v, want one %s", attribute, got, want)
+		}
+	}
 }
 
 func TestMicrodataNeedsNoDatatypes(t *testing.T) {
