@@ -130,6 +130,9 @@ func (r *run) collect(s Syntax, read func(*emit.Emitter) error) error {
 	spare := spareTriples.Get().(*[]ntriples.Triple)
 	triples := *spare
 	e := emit.New(r.emitting(s), func(t ntriples.Triple) error {
+		if len(triples) == cap(triples) {
+			triples = slices.Grow(triples, len(triples)) // append would copy a long page five times over
+		}
 		triples = append(triples, t)
 		return nil
 	})

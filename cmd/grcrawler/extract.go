@@ -78,7 +78,10 @@ func (p *printedPage) print(page *input.Page, format string) {
 	if format == "nq" {
 		graph = page.Graph()
 	}
+	// Making room once costs less than growing, and a guess will do.
+	const usualLine = 160
 	for _, g := range p.Result.Graphs {
+		p.lines = slices.Grow(p.lines, usualLine*len(g.Triples))
 		for _, t := range g.Triples {
 			if format != "dataset" {
 				t.Graph = graph
