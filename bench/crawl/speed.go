@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"flag"
 	"fmt"
 	"os/exec"
@@ -14,9 +13,6 @@ import (
 )
 
 const speedTarget = 25
-
-//go:embed spider.py
-var spider string
 
 func speed(flags *flag.FlagSet) func(context.Context, *bench) error {
 	spec := web.Spec{Shapes: []web.Shape{web.Sitemap}}
@@ -67,7 +63,7 @@ func printSpeed(name string, pages int64, u usage) {
 
 func (b *bench) scrapy(ctx context.Context, w *web.Web, python string) (usage, error) {
 	output := filepath.Join(b.work, "scrapy.jsonl")
-	cmd := exec.CommandContext(ctx, python, append([]string{"-c", spider, output}, w.Origins...)...)
+	cmd := exec.CommandContext(ctx, python, append([]string{filepath.Join("bench", "crawl", "spider.py"), output}, w.Origins...)...)
 	cmd.Env, cmd.Stderr = append(cmd.Environ(), "no_proxy=*"), &tail{}
 	u, err := finish(cmd)
 	if err != nil {

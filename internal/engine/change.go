@@ -11,8 +11,14 @@ import (
 	"github.com/grcrawler/grcrawler/internal/weburl"
 )
 
-// commitTimeout bounds a commit, which an interruption does not cancel.
-const commitTimeout = time.Minute
+const (
+	// commitTimeout bounds a commit, which an interruption does not cancel.
+	commitTimeout = time.Minute
+	// A step's commit falls in the site's pause, and may spend a twentieth of
+	// the shortest one in waiting for other sites to share its sync.
+	slackShare = 20
+	maxSlack   = 50 * time.Millisecond
+)
 
 // change is what the next commit will store.
 type change struct {

@@ -157,6 +157,7 @@ func (t *turn) run(ctx context.Context, until time.Time) error {
 		if over && t.model != nil {
 			t.progress.Focus = t.model.Bytes()
 		}
+		t.change.Slack = min(t.config.EffectiveMinDelay()/slackShare, maxSlack)
 		if err := t.conclude(ctx); err != nil || over {
 			return err
 		}

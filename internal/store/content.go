@@ -62,7 +62,11 @@ type Content struct {
 
 // AddChunk adds the generation's nth chunk of triples, counted from 0.
 func (c *Content) AddChunk(n int, chunk Chunk) {
-	chunk.n, chunk.Data = n, encoder().EncodeAll(chunk.Data, nil)
+	// The copy is of the right size, which counts while thousands wait for a commit.
+	packed := packing.Get().(*[]byte)
+	defer packing.Put(packed)
+	*packed = encoder().EncodeAll(chunk.Data, (*packed)[:0])
+	chunk.n, chunk.Data = n, bytes.Clone(*packed)
 	c.parts = append(c.parts, chunk)
 }
 
@@ -85,6 +89,8 @@ func addList[T Link | Repair](c *Content, part int, list []T) {
 		c.AddChunk(part, Chunk{Data: data})
 	}
 }
+
+var packing = sync.Pool{New: func() any { return new([]byte) }}
 
 // Neither constructor can fail with these options.
 var (

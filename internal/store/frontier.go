@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"time"
 )
 
 // Head returns the site's first queued entry, or nil.
@@ -70,12 +71,14 @@ type Change struct {
 	Contents []Content
 	// Orders are those that the step has carried out.
 	Orders []int64
+	// Slack is how long the commit may wait for others, to share a sync with them.
+	Slack time.Duration
 }
 
 // Commit stores a change whole or not at all. It fails with ErrFenced if the
 // lease has passed to another turn.
 func (s *Store) Commit(ctx context.Context, lease Lease, c Change) error {
-	return s.db.write(ctx, func(q querier) error {
+	return s.db.writeWithin(ctx, c.Slack, func(q querier) error {
 		if _, err := checkLease(ctx, q, lease); errors.Is(err, ErrFenced) {
 			return fmt.Errorf("stale commit refused: %w", err)
 		} else if err != nil {

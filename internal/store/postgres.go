@@ -102,6 +102,11 @@ func (db *postgres) write(ctx context.Context, fn func(querier) error) error {
 	}
 }
 
+// writeWithin has no cause to wait: the server groups commits by itself.
+func (db *postgres) writeWithin(ctx context.Context, _ time.Duration, fn func(querier) error) error {
+	return db.write(ctx, fn)
+}
+
 func (db *postgres) atomic(_ context.Context, fn func(querier) error) error { return fn(db) }
 
 // Transient reports whether an error says that the database is out of reach or
@@ -154,8 +159,12 @@ func (q pgQuerier[T]) exec(ctx context.Context, statement string, args ...any) (
 	return affected(q.on.ExecContext(ctx, numbered(statement), args...))
 }
 
-func (q pgQuerier[T]) query(ctx context.Context, statement string, args ...any) (*sql.Rows, error) {
-	return q.on.QueryContext(ctx, numbered(statement), args...)
+func (q pgQuerier[T]) query(ctx context.Context, each func(*sql.Rows) error, statement string, args ...any) error {
+	rows, err := q.on.QueryContext(ctx, numbered(statement), args...)
+	if err != nil {
+		return err
+	}
+	return eachRow(rows, each)
 }
 
 // numbered rewrites each ? as $1, $2 and so on.

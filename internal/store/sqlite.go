@@ -14,6 +14,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/driver"
+	"golang.org/x/sync/errgroup"
 )
 
 // FileName is the database's name in a crawl directory.
@@ -47,28 +48,34 @@ func Create(ctx context.Context, dir string) (*Store, error) {
 	return nil, fmt.Errorf("cannot open the store %s: %w", path, err)
 }
 
-// sqlite reads through a small pool and writes through one connection, whose
-// goroutine puts all waiting writes into one transaction and so one sync.
+// sqlite gives each connection a goroutine of its own, which serves all waiting
+// jobs in one transaction: one sync for the writer, and one lock for a reader.
+// SQLite's deep stack is thus not kept by each of thousands of callers.
 type sqlite struct {
-	*statements
-	path    string
-	readers *sql.DB
-	writers *sql.DB
-	conn    *sql.Conn
-	jobs    chan writeJob
-	closing sync.Once
-	closed  chan struct{}
-	stopped chan struct{}
+	path string
+	pool *sql.DB
+
+	writes, reads chan job
+	closing       sync.Once
+	closed        chan struct{}
+	serving       errgroup.Group
 }
 
-type writeJob struct {
-	fn   func(querier) error
+type job struct {
+	fn func(querier) error
+	// due is when a write must stop waiting for company.
+	due  time.Time
 	done chan error
 }
 
 const (
 	sqliteReaders = 4
-	maxBatch      = 256
+	maxWrites     = 256 // in one transaction
+	maxReads      = 32
+
+	writerSettings = `PRAGMA synchronous = full; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 4000;
+		PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = memory`
+	readerSettings = `PRAGMA query_only = 1`
 )
 
 func openSQLite(ctx context.Context, path string) (*sqlite, error) {
@@ -77,29 +84,43 @@ func openSQLite(ctx context.Context, path string) (*sqlite, error) {
 		return nil, err
 	}
 	name := "file:" + (&url.URL{Path: filepath.ToSlash(abs)}).EscapedPath() + "?_pragma=busy_timeout(60000)"
-	db := &sqlite{path: path, jobs: make(chan writeJob), closed: make(chan struct{}), stopped: make(chan struct{})}
-	db.writers, err = driver.Open(name + "&_pragma=synchronous(full)&_pragma=cache_size(-8000)" +
-		"&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(67108864)&_pragma=temp_store(memory)")
+	db := &sqlite{path: path, writes: make(chan job), reads: make(chan job), closed: make(chan struct{})}
+	db.pool, err = driver.Open(name, func(c *sqlite3.Conn) error {
+		// Otherwise a statement with "LIMIT ?" is compiled again for each use.
+		_, err := c.Config(sqlite3.DBCONFIG_ENABLE_QPSG, true)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	if db.conn, err = db.writers.Conn(ctx); err == nil {
-		err = useWAL(ctx, db.conn)
-	}
-	if err == nil {
-		db.readers, err = driver.Open(name + "&_pragma=query_only(1)")
+	err = db.connect(ctx, writerSettings, db.writer)
+	for i := 0; err == nil && i < sqliteReaders; i++ {
+		err = db.connect(ctx, readerSettings, db.reader)
 	}
 	if err != nil {
-		if db.conn != nil {
-			_ = db.conn.Close()
-		}
-		return nil, errors.Join(err, db.writers.Close())
+		return nil, errors.Join(err, db.close())
 	}
-	db.readers.SetMaxOpenConns(sqliteReaders)
-	db.readers.SetMaxIdleConns(sqliteReaders)
-	db.statements = &statements{prepare: db.readers.PrepareContext}
-	go db.writer()
 	return db, nil
+}
+
+// connect opens a connection, and has serve use it until the store is closed.
+func (db *sqlite) connect(ctx context.Context, settings string, serve func(querier)) error {
+	conn, err := db.pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	if err = useWAL(ctx, conn); err == nil {
+		_, err = conn.ExecContext(ctx, settings)
+	}
+	if err != nil {
+		return errors.Join(err, conn.Close())
+	}
+	db.serving.Go(func() error {
+		q := &statements{conn: conn, cache: map[string]*sql.Stmt{}}
+		serve(q)
+		return q.close()
+	})
+	return nil
 }
 
 // useWAL sets the journal mode. When two processes create a store at once,
@@ -114,14 +135,34 @@ func useWAL(ctx context.Context, conn *sql.Conn) (err error) {
 	return err
 }
 
-func (db *sqlite) write(_ context.Context, fn func(querier) error) error {
-	job := writeJob{fn, make(chan error, 1)}
+func (db *sqlite) submit(to chan job, j job) error {
+	j.done = make(chan error, 1)
 	select {
-	case db.jobs <- job:
+	case to <- j:
+		return <-j.done
 	case <-db.closed:
 		return sql.ErrConnDone
 	}
-	err := <-job.done
+}
+
+func (db *sqlite) query(ctx context.Context, each func(*sql.Rows) error, statement string, args ...any) error {
+	return db.submit(db.reads, job{fn: func(q querier) error { return q.query(ctx, each, statement, args...) }})
+}
+
+func (db *sqlite) exec(ctx context.Context, statement string, args ...any) (rows int64, err error) {
+	err = db.write(ctx, func(q querier) error {
+		rows, err = q.exec(ctx, statement, args...)
+		return err
+	})
+	return rows, err
+}
+
+func (db *sqlite) write(ctx context.Context, fn func(querier) error) error {
+	return db.writeWithin(ctx, 0, fn)
+}
+
+func (db *sqlite) writeWithin(_ context.Context, slack time.Duration, fn func(querier) error) error {
+	err := db.submit(db.writes, job{fn: fn, due: time.Now().Add(slack)})
 	switch {
 	case errors.Is(err, sqlite3.FULL):
 		return fmt.Errorf("cannot write to %s: the disk is full; free some space and run the same command again (%w)", db.path, err)
@@ -131,43 +172,76 @@ func (db *sqlite) write(_ context.Context, fn func(querier) error) error {
 	return err
 }
 
-func (db *sqlite) writer() {
-	defer close(db.stopped)
-	q := &statements{prepare: db.conn.PrepareContext}
-	defer q.close()
-	for {
-		var batch []writeJob
-		select {
-		case job := <-db.jobs:
-			batch = append(batch, job)
-		case <-db.closed:
-			return
-		}
-		batch = db.gather(batch)
-		err := transact(q, batch)
-		for i, job := range batch {
-			if err != nil && len(batch) > 1 {
-				job.done <- transact(q, batch[i:i+1]) // one write's failure is not the others'
-			} else {
-				job.done <- err
-			}
-		}
+// gather waits for a job, and adds others until one of them is due and no more
+// are waiting. It returns nil once the store is closed.
+func (db *sqlite) gather(jobs chan job, most int) []job {
+	var batch []job
+	select {
+	case j := <-jobs:
+		batch = append(batch, j)
+	case <-db.closed:
+		return nil
 	}
-}
-
-func (db *sqlite) gather(batch []writeJob) []writeJob {
-	for len(batch) < maxBatch {
-		select {
-		case job := <-db.jobs:
-			batch = append(batch, job)
-		default:
-			return batch
+	for due := batch[0].due; len(batch) < most; {
+		j, ok := takeBefore(jobs, due)
+		if !ok {
+			break
+		}
+		if batch = append(batch, j); j.due.Before(due) {
+			due = j.due
 		}
 	}
 	return batch
 }
 
-func transact(q querier, batch []writeJob) error {
+func takeBefore(jobs chan job, due time.Time) (job, bool) {
+	select {
+	case j := <-jobs:
+		return j, true
+	default:
+	}
+	if wait := time.Until(due); wait > 0 {
+		select {
+		case j := <-jobs:
+			return j, true
+		case <-time.After(wait):
+		}
+	}
+	return job{}, false
+}
+
+// reader begins a transaction only after it has gathered its jobs, so each
+// sees every write that was committed before it was submitted.
+func (db *sqlite) reader(q querier) {
+	for batch := db.gather(db.reads, maxReads); batch != nil; batch = db.gather(db.reads, maxReads) {
+		shared := false
+		if len(batch) > 1 {
+			_, err := q.exec(context.Background(), `BEGIN`)
+			shared = err == nil // if not, each read is a transaction of its own
+		}
+		for _, j := range batch {
+			j.done <- j.fn(q)
+		}
+		if shared {
+			_, _ = q.exec(context.Background(), `ROLLBACK`) // fails if SQLite has already rolled back
+		}
+	}
+}
+
+func (db *sqlite) writer(q querier) {
+	for batch := db.gather(db.writes, maxWrites); batch != nil; batch = db.gather(db.writes, maxWrites) {
+		err := transact(q, batch)
+		for i, j := range batch {
+			if err != nil && len(batch) > 1 {
+				j.done <- transact(q, batch[i:i+1]) // one write's failure is not the others'
+			} else {
+				j.done <- err
+			}
+		}
+	}
+}
+
+func transact(q querier, batch []job) error {
 	ctx := context.Background()
 	_, err := q.exec(ctx, `BEGIN IMMEDIATE`)
 	for i := 0; err == nil && i < len(batch); i++ {
@@ -196,31 +270,26 @@ func (*sqlite) dialect(statement string) string {
 
 func (db *sqlite) close() error {
 	db.closing.Do(func() { close(db.closed) })
-	<-db.stopped
-	db.statements.close()
-	return errors.Join(db.readers.Close(), db.conn.Close(), db.writers.Close())
+	return errors.Join(db.serving.Wait(), db.pool.Close())
 }
 
 // statements prepares each statement once. It ignores cancellation: every
 // statement is short, and watching a context costs a goroutine per query.
 type statements struct {
-	prepare func(context.Context, string) (*sql.Stmt, error)
-	cache   sync.Map
+	conn  *sql.Conn
+	cache map[string]*sql.Stmt
 }
 
 func (s *statements) get(statement string) (*sql.Stmt, error) {
-	if stmt, ok := s.cache.Load(statement); ok {
-		return stmt.(*sql.Stmt), nil
+	if stmt := s.cache[statement]; stmt != nil {
+		return stmt, nil
 	}
 	// A write transaction holds the whole database, so it needs no row locks.
-	stmt, err := s.prepare(context.Background(), strings.TrimSuffix(statement, forUpdate))
-	if err != nil {
-		return nil, err
+	stmt, err := s.conn.PrepareContext(context.Background(), strings.TrimSuffix(statement, forUpdate))
+	if err == nil {
+		s.cache[statement] = stmt
 	}
-	if other, raced := s.cache.LoadOrStore(statement, stmt); raced {
-		return other.(*sql.Stmt), stmt.Close()
-	}
-	return stmt, nil
+	return stmt, err
 }
 
 func (s *statements) exec(_ context.Context, statement string, args ...any) (int64, error) {
@@ -231,18 +300,23 @@ func (s *statements) exec(_ context.Context, statement string, args ...any) (int
 	return affected(stmt.Exec(args...))
 }
 
-func (s *statements) query(_ context.Context, statement string, args ...any) (*sql.Rows, error) {
+func (s *statements) query(_ context.Context, each func(*sql.Rows) error, statement string, args ...any) error {
 	stmt, err := s.get(statement)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return stmt.Query(args...)
+	rows, err := stmt.Query(args...)
+	if err != nil {
+		return err
+	}
+	return eachRow(rows, each)
 }
 
-func (s *statements) close() {
-	for _, stmt := range s.cache.Range {
-		_ = stmt.(*sql.Stmt).Close()
+func (s *statements) close() error {
+	for _, stmt := range s.cache {
+		_ = stmt.Close() // it only repeats the statement's last error
 	}
+	return s.conn.Close()
 }
 
 func affected(result sql.Result, err error) (int64, error) {

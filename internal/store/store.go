@@ -21,6 +21,8 @@ type backend interface {
 	// write runs fn in a transaction that is durable on return. It may run fn
 	// more than once, so fn must start afresh each time.
 	write(ctx context.Context, fn func(querier) error) error
+	// writeWithin is write, but may wait up to slack for other writes to share its sync.
+	writeWithin(ctx context.Context, slack time.Duration, fn func(querier) error) error
 	// atomic runs fn, which makes one statement that writes. No lock is held
 	// while the database waits for this process.
 	atomic(ctx context.Context, fn func(querier) error) error
@@ -35,7 +37,8 @@ type backend interface {
 // typed as database/sql types them.
 type querier interface {
 	exec(ctx context.Context, statement string, args ...any) (rows int64, err error)
-	query(ctx context.Context, statement string, args ...any) (*sql.Rows, error)
+	// query calls each for every row, perhaps on another goroutine.
+	query(ctx context.Context, each func(*sql.Rows) error, statement string, args ...any) error
 }
 
 // ErrNotFound says that the store has no such row.
@@ -67,20 +70,26 @@ func scanValue[T any](rows *sql.Rows) (v T, err error) {
 }
 
 func all[T any](ctx context.Context, q querier, scan scanner[T], statement string, args ...any) ([]T, error) {
-	rows, err := q.query(ctx, statement, args...)
+	var list []T
+	err := q.query(ctx, func(rows *sql.Rows) error {
+		v, err := scan(rows)
+		list = append(list, v)
+		return err
+	}, statement, args...)
 	if err != nil {
 		return nil, err
 	}
+	return list, nil
+}
+
+func eachRow(rows *sql.Rows, each func(*sql.Rows) error) error {
 	defer rows.Close()
-	var list []T
 	for rows.Next() {
-		v, err := scan(rows)
-		if err != nil {
-			return nil, err
+		if err := each(rows); err != nil {
+			return err
 		}
-		list = append(list, v)
 	}
-	return list, rows.Err()
+	return rows.Err()
 }
 
 func one[T any](ctx context.Context, q querier, scan scanner[T], statement string, args ...any) (v T, err error) {

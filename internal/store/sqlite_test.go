@@ -1,0 +1,68 @@
+package store_test
+
+import (
+	"fmt"
+	"net/url"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/grcrawler/grcrawler/internal/store"
+)
+
+func openSQLite(t *testing.T) *store.Store {
+	t.Helper()
+	st, err := store.Create(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { st.Close() })
+	return st
+}
+
+// Reads share transactions, which must never show one of them an older state.
+func TestAReadSeesEveryEarlierWrite(t *testing.T) {
+	st := openSQLite(t)
+	var group errgroup.Group
+	for worker := range 100 {
+		group.Go(func() error {
+			for n := range 5 {
+				host := fmt.Sprintf("shop-%d-%d.example", worker, n)
+				if err := st.Block(t.Context(), host, ""); err != nil {
+					return err
+				}
+				if blocked, err := st.Blocked(t.Context(), &url.URL{Scheme: "https", Host: host}); !blocked {
+					return fmt.Errorf("the block of %s was not seen: %w", host, err)
+				}
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAWriteWithoutSlackEndsTheWaitOfOthers(t *testing.T) {
+	st, ctx := openSQLite(t), t.Context()
+	lease, err := st.Claim(ctx, "shop.example", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	committed := make(chan error)
+	go func() { committed <- st.Commit(ctx, lease, store.Change{Site: &store.Site{}, Slack: time.Hour}) }()
+	for {
+		if err := st.Block(ctx, "other.example", ""); err != nil {
+			t.Fatal(err)
+		}
+		select {
+		case err := <-committed:
+			if err != nil {
+				t.Fatal(err)
+			}
+			return
+		default:
+		}
+	}
+}
