@@ -170,7 +170,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func BenchmarkScale(b *testing.B) {
-	file.Scale(b, "lines", 1600, func(n int) string {
+	file.Scale(b, "lines", 16_000, func(n int) string {
 		return extracttest.Repeat(n, "<https://shop.example/p/{i}> <http://schema.org/name> \"Teapot {i}\"@en .\n")
 	})
 }

@@ -31,7 +31,7 @@ func BenchmarkRealPages(b *testing.B) {
 }
 
 // Ten times the offers should take ten times the time and memory.
-func BenchmarkCatalogue(b *testing.B) {
+func BenchmarkScale(b *testing.B) {
 	for _, path := range []string{"direct", "almost", "json-gold"} {
 		for _, n := range []int{1600, 16_000} {
 			b.Run(fmt.Sprintf("%s/%d", path, n), func(b *testing.B) {

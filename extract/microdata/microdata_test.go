@@ -76,11 +76,11 @@ func TestLimits(t *testing.T) {
 }
 
 func BenchmarkScale(b *testing.B) {
-	html.Scale(b, "offers", 1600, func(n int) string {
+	html.Scale(b, "offers", 16_000, func(n int) string {
 		return extracttest.Repeat(n, `<p itemscope itemtype="http://schema.org/Offer"><i itemprop="price">{i}</i><a itemprop="url" href="{i}">See</a></p>`)
 	})
-	html.Scale(b, "itemref-chain", 1600, chain)
-	html.Scale(b, "itemref-shared", 1600, func(n int) string {
+	html.Scale(b, "itemref-chain", 16_000, chain)
+	html.Scale(b, "itemref-shared", 16_000, func(n int) string {
 		return strings.Repeat(`<p `+product+` itemref="a"></p>`, n) + `<p id="a">` + strings.Repeat(`<b>text</b>`, n) + `<i itemprop="name">A</i>`
 	})
 }

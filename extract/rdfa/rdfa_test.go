@@ -110,14 +110,14 @@ func TestLimits(t *testing.T) {
 }
 
 func BenchmarkScale(b *testing.B) {
-	html.Scale(b, "offers", 1600, func(n int) string {
+	html.Scale(b, "offers", 16_000, func(n int) string {
 		return page(extracttest.Repeat(n, `<p about="#{i}" typeof="s:Offer"><i property="s:price">{i}</i><a property="s:url" href="{i}">See</a></p>`))
 	})
-	html.Scale(b, "list", 1600, func(n int) string { return page(extracttest.Repeat(n, `<i property="ex:p" inlist>{i}</i>`)) })
-	html.Scale(b, "one-pattern", 1600, func(n int) string {
+	html.Scale(b, "list", 16_000, func(n int) string { return page(extracttest.Repeat(n, `<i property="ex:p" inlist>{i}</i>`)) })
+	html.Scale(b, "one-pattern", 16_000, func(n int) string {
 		return page(extracttest.Repeat(n, `<p about="#{i}"><link property="rdfa:copy" href="#x"></p>`) + `<p resource="#x" typeof="rdfa:Pattern"><i property="ex:p">1</i>`)
 	})
-	html.Scale(b, "pattern-chain", 1600, func(n int) string {
+	html.Scale(b, "pattern-chain", 16_000, func(n int) string {
 		return page(`<link property="rdfa:copy" href="#0">` +
 			extracttest.Repeat(n, `<p resource="#{i}" typeof="rdfa:Pattern"><i property="ex:p">{i}</i><link property="rdfa:copy" href="#{next}"></p>`))
 	})

@@ -73,7 +73,7 @@ func TestLimits(t *testing.T) {
 }
 
 func BenchmarkScale(b *testing.B) {
-	file.Scale(b, "offers", 1600, func(n int) string {
+	file.Scale(b, "offers", 16_000, func(n int) string {
 		return nodes(extracttest.Repeat(n, `<ex:Offer rdf:ID="o{i}"><ex:price><ex:Price><ex:value>{i}</ex:value></ex:Price></ex:price></ex:Offer>`))
 	})
 }
