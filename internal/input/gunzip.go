@@ -17,7 +17,7 @@ const (
 	gzipMagic = "\x1f\x8b"
 	// pieceSize bounds a piece of a gzip file, and maxUnpacked what it may hold
 	// and still be unpacked ahead.
-	pieceSize   = 512 << 10
+	pieceSize   = 256 << 10
 	maxUnpacked = 8 << 20
 )
 

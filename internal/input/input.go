@@ -42,7 +42,7 @@ type Options struct {
 	Parts bool
 }
 
-const heapFloor = 32 << 20
+const heapFloor = 16 << 20
 
 // task is a page on its way through the workers.
 type task struct {
