@@ -37,10 +37,7 @@ func (s *Store) Find(ctx context.Context, site int64, keys []int64) ([]*Entry, e
 		for _, key := range run {
 			args = append(args, key)
 		}
-		// The subquery keeps SQLite on the index of keys; left to itself, it
-		// walks the whole site by its primary key.
-		entries, err := all(ctx, s.db, scanEntry, entryColumns+` WHERE (site, seq) IN
-			(SELECT site, seq FROM entries WHERE site = ? AND key IN (`+marks("?", len(run))+`))`, args...)
+		entries, err := all(ctx, s.db, scanEntry, entryColumns+` WHERE `+s.db.withKeys(marks("?", len(run))), args...)
 		if err != nil {
 			return nil, err
 		}

@@ -60,6 +60,9 @@ func Connect(ctx context.Context, databaseURL string, stall time.Duration) (*Sto
 		conn.ConnectTimeout = 10 * time.Second
 	}
 	conn.RuntimeParams["application_name"] = "grcrawler"
+	// A statement keeps the plan that it got while the tables were tiny, so none
+	// may scan a table that has an index for it. The penalty would set off the JIT.
+	conn.RuntimeParams["enable_seqscan"], conn.RuntimeParams["jit"] = "off", "off"
 	conn.RuntimeParams["idle_in_transaction_session_timeout"] = strconv.FormatInt(stall.Milliseconds(), 10)
 	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
 	if err == nil {
@@ -131,9 +134,12 @@ func (*postgres) now(ctx context.Context, q querier) (time.Time, error) {
 
 var postgresWords = strings.NewReplacer("{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "{bytes}", "BYTEA",
 	"{clustered}", "", "{schemalock}", "SELECT pg_advisory_xact_lock(hashtext('grcrawler schema'))", "{unlogged}", "UNLOGGED",
-	"{clock}", "(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000)::BIGINT")
+	"{sitekey}", "key, site", "{clock}", "(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000)::BIGINT")
 
 func (*postgres) dialect(statement string) string { return postgresWords.Replace(statement) }
+
+// withKeys hides the site from the planner, whose statistics take each new site for tiny.
+func (*postgres) withKeys(marks string) string { return `site + 0 = ? AND key IN (` + marks + `)` }
 
 // close does not wait long, since a server that has fallen silent can keep a
 // connection in use for minutes.

@@ -41,7 +41,7 @@ CREATE TABLE entries (
 	visit {bytes},
 	PRIMARY KEY (site, seq)
 ){clustered};
-CREATE UNIQUE INDEX entries_key ON entries (site, key);
+CREATE UNIQUE INDEX entries_key ON entries ({sitekey});
 CREATE INDEX entries_queue ON entries (site, priority, seq) WHERE state = 0;
 CREATE INDEX entries_family ON entries (site, family) WHERE family <> 0;
 CREATE TABLE chunks (

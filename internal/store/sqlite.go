@@ -264,8 +264,12 @@ func (*sqlite) now(context.Context, querier) (time.Time, error) { return time.No
 
 func (*sqlite) dialect(statement string) string {
 	return strings.NewReplacer("{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{bytes}", "BLOB",
-		"{clustered}", " WITHOUT ROWID", "{schemalock}", "", "{unlogged}", "",
+		"{clustered}", " WITHOUT ROWID", "{schemalock}", "", "{unlogged}", "", "{sitekey}", "site, key",
 		"{clock}", "CAST(unixepoch('subsec') * 1000000 AS INTEGER)").Replace(statement)
+}
+
+func (*sqlite) withKeys(marks string) string {
+	return `(site, seq) IN (SELECT site, seq FROM entries WHERE site = ? AND key IN (` + marks + `))`
 }
 
 func (db *sqlite) close() error {

@@ -30,6 +30,9 @@ type backend interface {
 	now(ctx context.Context, q querier) (time.Time, error)
 	// dialect fills in the {placeholders} of a statement.
 	dialect(statement string) string
+	// withKeys is the condition for the entries of one site that have these
+	// keys. Left to itself, either planner may walk the whole site for them.
+	withKeys(marks string) string
 	close() error
 }
 

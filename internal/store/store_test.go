@@ -58,6 +58,7 @@ func TestSQLite(t *testing.T) {
 
 func TestPostgreSQL(t *testing.T) {
 	server := pgserver.Start(t)
+	testOnlyPostgreSQL(t, server)
 	runSuite(t, func(t *testing.T) func() (*Store, error) {
 		database := server.Database()
 		return func() (*Store, error) { return Connect(t.Context(), database, time.Minute) }

@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	pgserver "github.com/grcrawler/grcrawler/internal/testenv/postgres"
+)
+
+// testOnlyPostgreSQL covers what has no counterpart in SQLite.
+func testOnlyPostgreSQL(t *testing.T, server *pgserver.Server) {
+	connect := func(t *testing.T, url string, stall time.Duration) *Store {
+		s := must(Connect(t.Context(), url, stall))
+		t.Cleanup(func() { _ = s.Close() })
+		return s
+	}
+
+	t.Run("a frozen commit blocks no successor and is refused", func(t *testing.T) {
+		s := connect(t, server.Database(), 200*time.Millisecond)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		_, old := claimShop(t, s, "shop.example")
+		err := s.db.write(ctx, func(q querier) error {
+			if _, err := checkLease(ctx, q, old); err != nil {
+				return err
+			}
+			must(s.Claim(ctx, old.Domain, 0)) // waits for the server to end this transaction
+			return writeMeta(ctx, q, "stale", 1)
+		})
+		equal(t, "refused", errors.Is(err, ErrFenced), true)
+		equal(t, "written", must(readMeta(ctx, s.db, "stale")), 0)
+	})
+
+	t.Run("keys are found by their index in a site that has outgrown its statistics", func(t *testing.T) {
+		s, ctx := connect(t, server.Database()+"&pool_max_conns=1", time.Minute), t.Context()
+		site, lease := claimShop(t, s, "shop.example")
+		keys := []int64{1, 2, 3, 4, 5, 6, 7, 8}
+		must(s.db.exec(ctx, `ANALYZE`))
+		for range 10 { // until the plan is kept
+			must(s.Find(ctx, site.ID, keys))
+		}
+		var entries []*Entry
+		for n := range int64(2000) {
+			entries = append(entries, &Entry{Site: site.ID, Seq: n + 1, Key: n, URL: fmt.Sprint(n)})
+		}
+		ok(s.Commit(ctx, lease, Change{Site: site, Entries: entries}))
+		ok(s.db.write(ctx, func(q querier) error {
+			read := func() int {
+				return must(one(ctx, q, scanValue[int], `SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'entries'`))
+			}
+			before := read()
+			found := must((&Store{inTransaction{s.db, q}}).Find(ctx, site.ID, keys))
+			equal(t, "rows found and read", []int{len(found), read() - before}, []int{8, 8})
+			return nil
+		}))
+	})
+}
+
+// inTransaction is a backend whose reads go through an open transaction.
+type inTransaction struct {
+	backend
+	tx querier
+}
+
+func (b inTransaction) query(ctx context.Context, statement string, args ...any) (*sql.Rows, error) {
+	return b.tx.query(ctx, statement, args...)
+}
