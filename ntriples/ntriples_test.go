@@ -2,6 +2,7 @@ package ntriples_test
 
 import (
 	"errors"
+	"flag"
 	"io"
 	"slices"
 	"strings"
@@ -123,6 +124,9 @@ func TestRepairs(t *testing.T) {
 		t.Error("a file without one statement is no error")
 	}
 }
+
+// The same cases on every run, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestRoundTrip(t *testing.T) {
 	address := rapid.StringMatching(`[a-z][a-z0-9+]{0,4}:(//[a-zü.]{1,6}(:80)?)?(/[a-zA-Z0-9é😀~:@-]{1,5}(%2F)?){0,3}(\?[a-z=&/?]*)?(#[a-z/]*)?`)

@@ -98,7 +98,7 @@ func (p *processor) index(n *markup.Node, owner *item, language string) {
 		it = &item{node: n, order: p.order, types: types, refs: refs, topLevel: !named}
 		p.items, inner = append(p.items, it), it
 	}
-	if named && !(attrval.Blank(names) && attrval.Blank(reverse)) {
+	if named && (!attrval.Blank(names) || !attrval.Blank(reverse)) {
 		owner.own = append(owner.own, &property{node: n, order: p.order, names: names, reverse: reverse, language: language, item: it})
 	}
 	for c := n.FirstChild; c != nil; c = c.NextSibling {

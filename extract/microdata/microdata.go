@@ -130,7 +130,7 @@ func (p *processor) subject(it *item) ntriples.Term {
 	}
 	// An empty itemid is a template's unfilled slot; as the page's address it
 	// would merge every item that has one.
-	if id, ok := it.node.Attr("itemid"); ok && !(p.lax && attrval.Blank(id)) {
+	if id, ok := it.node.Attr("itemid"); ok && (!p.lax || !attrval.Blank(id)) {
 		it.subject = p.out.Resolve(p.base, id)
 	} else {
 		if it.subject = p.out.Blank(); ok {

@@ -72,7 +72,7 @@ func (p *processor) absolute(e *element, name string, colon int, in attr) string
 			return ns + name[colon+1:]
 		}
 	}
-	if !iri.HasScheme(name) || e.v10 && !(p.lax && attrval.IsWebAddress(name)) {
+	if !iri.HasScheme(name) || e.v10 && (!p.lax || !attrval.IsWebAddress(name)) {
 		return ""
 	}
 	if e.v10 {

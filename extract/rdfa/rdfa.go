@@ -67,7 +67,7 @@ func hostOf(doc *markup.Document) host {
 		html:   !doc.XML || doc.Root.Space == markup.NSHTML,
 		xhtml1: strings.Contains(declared, "xhtml+rdfa"),
 	}
-	h.html5 = h.html && !(h.xhtml1 && doc.XML)
+	h.html5 = h.html && (!h.xhtml1 || !doc.XML)
 	h.xmlBase = doc.XML && !h.xhtml1
 	return h
 }

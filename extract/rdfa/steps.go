@@ -17,7 +17,7 @@ func (p *processor) element(n *markup.Node, c *context) {
 	}
 	// Most elements change nothing, and nor does a link that nothing waits for.
 	const inert = content | datatype | datetime | inlist | role
-	if e.present&^inert == 0 && n != p.root && !(c.v10 && p.isHeadOrBody(n)) {
+	if e.present&^inert == 0 && n != p.root && (!c.v10 || !p.isHeadOrBody(n)) {
 		p.children(n, c)
 		return
 	}

@@ -1,6 +1,7 @@
 package iri
 
 import (
+	"flag"
 	"net/url"
 	"testing"
 
@@ -61,6 +62,9 @@ func TestResolveNeverNormalises(t *testing.T) {
 		}
 	}
 }
+
+// The same cases on every run, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestResolveAgreesWithTheStandardLibrary(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
