@@ -30,6 +30,7 @@ func TestVirtuoso(t *testing.T) {
 		{"rejected page", rejectedPage},
 		{"merged values", mergedValues},
 		{"dump", dump},
+		{"crawled dump", crawledDump},
 		{"wrong settings", wrongSettings},
 		{"bulk loader", bulkLoader},
 		{"graph files", graphFiles},

@@ -11,8 +11,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/grcrawler/grcrawler/internal/mockweb"
+	"github.com/grcrawler/grcrawler/internal/provenance"
 	"github.com/grcrawler/grcrawler/internal/sparql"
 	"github.com/grcrawler/grcrawler/internal/testenv"
 )
@@ -132,4 +135,34 @@ func realPages(c *crawl) {
 		c.Errorf("the bulk loader gave %v, and HTTP %v", inBulk, byHTTP)
 	}
 	c.Log(byHTTP)
+
+	// In a database of some size, too, graphs of pages give way to those of sites.
+	c.v.BulkLoad(c, c.dir, "--format", "nq")
+	inPages := "SELECT (COUNT(*) AS ?n) { GRAPH <urn:grcrawler:metadata> { ?page <" + provenance.InDataset + "> <" +
+		shops["zyte"].URL + "/> } GRAPH ?page { ?s ?p ?o } }"
+	before := c.v.Values(c, inPages, "n")[0]
+	c.v.BulkLoad(c, c.dir)
+	if after := c.v.Values(c, inPages, "n")[0]; before == "0" || after != "0" || !maps.Equal(counts(), byHTTP) {
+		c.Errorf("the pages' graphs held %s triples, and then %s; the sites' hold %v", before, after, counts())
+	}
+}
+
+// A crawl stores a long dump in several chunks, whose ends are no places to cut.
+func crawledDump(c *crawl) {
+	const offers = 8000
+	var dump strings.Builder
+	for i := range offers {
+		dump.WriteString(offer(i, "1.5"))
+	}
+	shop := mockweb.New(c)
+	shop.Handle("/all.nt.gz", mockweb.Body("application/gzip", mockweb.Gzip(prefixes.Replace(dump.String()))))
+	shop.Handle("/sitemap.xml", mockweb.Body("application/xml", `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"
+xmlns:sc="http://sw.deri.org/2007/07/sitemapextension/scschema.xsd">
+<sc:dataset><sc:dataDumpLocation>`+shop.URL+`/all.nt.gz</sc:dataDumpLocation></sc:dataset></urlset>`))
+	testenv.MustRun(c, "crawl", "--dir", c.dir, "--delay", "0s", shop.URL+"/sitemap.xml")
+	c.load(sparql.Summary{Loaded: 2}, "--part-size", "100kB")
+	query := "SELECT (COUNT(*) AS ?n) { GRAPH <" + shop.URL + "/> { ?o <gr:hasPriceSpecification> ?p . ?p <gr:hasCurrencyValue> ?price } }"
+	if got := c.v.Values(c, prefixes.Replace(query), "n"); got[0] != strconv.Itoa(offers) {
+		c.Errorf("%s offers have their price, want %d", got[0], offers)
+	}
 }

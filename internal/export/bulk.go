@@ -14,6 +14,17 @@ import (
 // bulkFolder keeps the script and the metadata graph apart from shops' triples.
 const bulkFolder = "virtuoso"
 
+// clearSite takes the metadata graph and its link from a page to a site. It
+// loops, because under some of Virtuoso's query plans one DELETE with a subquery
+// succeeds and deletes nothing.
+const clearSite = `CREATE PROCEDURE DB.DBA.GRCRAWLER_CLEAR (IN site IRI_ID_8) {
+  DELETE FROM DB.DBA.RDF_QUAD WHERE G = site;
+  FOR (SELECT S AS page FROM DB.DBA.RDF_QUAD WHERE G = iri_to_id(%s) AND P = iri_to_id(%s) AND O = site) DO {
+    DELETE FROM DB.DBA.RDF_QUAD WHERE G = page;
+  }
+};
+`
+
 // writeBulkLoad writes the metadata graph and a script for isql that loads it
 // and the sites' files, in place of what an earlier load left of these sites.
 func writeBulkLoad(ctx context.Context, st *store.Store, dir string, sites []*store.Site, o Options) (string, error) {
@@ -39,16 +50,14 @@ func writeBulkLoad(ctx context.Context, st *store.Store, dir string, sites []*st
 		fmt.Fprint(w, "-- Loads this crawl into Virtuoso: isql 1111 dba PASSWORD load.sql\n",
 			"-- DirsAllowed in virtuoso.ini must cover the files below.\n",
 			"DELETE FROM DB.DBA.LOAD_LIST WHERE ", ours, ";\n",
-			"log_enable(3, 1);\n",
 			"-- What an earlier load left of these sites, as one graph or as one for each page.\n")
+		fmt.Fprintf(w, clearSite, graph, quote(provenance.InDataset))
+		fmt.Fprint(w, "log_enable(3, 1);\n")
 		for _, site := range sites {
-			root := quote(provenance.Name(site.Root))
-			fmt.Fprintf(w, "DELETE FROM DB.DBA.RDF_QUAD WHERE G = iri_to_id(%s);\n", root)
-			fmt.Fprintf(w, "DELETE FROM DB.DBA.RDF_QUAD WHERE G IN (SELECT m.S FROM DB.DBA.RDF_QUAD m WHERE m.G = iri_to_id(%s) AND m.P = iri_to_id(%s) AND m.O = iri_to_id(%s));\n",
-				graph, quote(provenance.InDataset), root)
+			fmt.Fprintf(w, "DB.DBA.GRCRAWLER_CLEAR(iri_to_id(%s));\n", quote(provenance.Name(site.Root)))
 		}
 		fmt.Fprintf(w, "DELETE FROM DB.DBA.RDF_QUAD WHERE G = iri_to_id(%s);\n", graph)
-		fmt.Fprint(w, "log_enable(1, 1);\n-- The metadata goes first, so that it names every graph even if the load is cut short.\n")
+		fmt.Fprint(w, "log_enable(1, 1);\nDROP PROCEDURE DB.DBA.GRCRAWLER_CLEAR;\n-- The metadata goes first, so that it names every graph even if the load is cut short.\n")
 		enlist(w, metadata, provenance.Graph)
 		fmt.Fprint(w, "rdf_loader_run();\n")
 		for _, site := range sites {

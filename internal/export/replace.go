@@ -45,7 +45,7 @@ func replace(ctx context.Context, dir, path string, compress bool, fill func(*bu
 
 	unlock, err := lock(ctx, filepath.Join(dir, lockFolder, name))
 	if err == nil {
-		defer unlock()
+		defer func() { _ = unlock() }() // the file is in place by then, and exit frees the lock
 		temporary := filepath.Join(filepath.Dir(path), "."+name+".tmp")
 		if err = s.write(temporary, compress, fill); err == nil {
 			err = os.Rename(temporary, path)
