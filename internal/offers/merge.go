@@ -166,10 +166,10 @@ func (it *item) absorb(other *item) {
 		it.facts = full.facts
 		it.inherit(brief.facts)
 		if !slices.ContainsFunc(full.offers, func(o offer) bool { return o.identified() }) {
-			it.facts.fill(brief.facts)
+			it.fill(brief.facts)
 		}
 	} else {
-		it.facts.fill(other.facts)
+		it.fill(other.facts)
 	}
 	it.origin, it.offers = it.origin|other.origin, full.offers
 	taken := make([]bool, len(full.offers))
@@ -197,7 +197,7 @@ func (it *item) absorb(other *item) {
 func counterpart(offers []offer, taken []bool, o offer) int {
 	compatible := func(a offer) bool {
 		return !differ(fold(a.seller), fold(o.seller)) && !differGTIN(a.facts, o.facts) &&
-			!(differ(a.condition, o.condition) && differ(string(a.price.Reduced()), string(o.price.Reduced())))
+			(!differ(a.condition, o.condition) || !differ(string(a.price.Reduced()), string(o.price.Reduced())))
 	}
 	tests := []func(offer) bool{
 		func(a offer) bool { return a.iri != "" && a.iri == o.iri },
@@ -205,7 +205,7 @@ func counterpart(offers []offer, taken []bool, o offer) int {
 			return (a.sku != "" && a.sku == cmp.Or(o.sku, o.id) || a.gtin != "" && a.gtin == o.gtin) && !differ(a.currency, o.currency) && compatible(a)
 		},
 		func(a offer) bool {
-			return a.samePrice(o.money) && (len(offers) == 1 || compatible(a) && !(differ(a.sku, o.sku) && !strings.HasPrefix(a.sku, o.sku)))
+			return a.samePrice(o.money) && (len(offers) == 1 || compatible(a) && (!differ(a.sku, o.sku) || strings.HasPrefix(a.sku, o.sku)))
 		},
 		func(a offer) bool {
 			return len(offers) == 1 && (a.raw == "" || o.raw == "" || !differ(a.currency, o.currency) && compatible(a))

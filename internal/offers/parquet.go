@@ -18,7 +18,7 @@ const (
 )
 
 type parquetWriter struct {
-	file   *parquet.Writer
+	file   *parquet.GenericWriter[any]
 	values parquet.Row
 }
 
@@ -45,7 +45,7 @@ func newParquetWriter(w io.Writer) *parquetWriter {
 	for _, c := range columns {
 		group[c.name] = parquet.Optional(types[c.kind])
 	}
-	file := parquet.NewWriter(w, parquet.NewSchema("offer", ordered{group}), parquet.Compression(&snappy.Codec{}), parquet.MaxRowsPerRowGroup(rowGroup))
+	file := parquet.NewGenericWriter[any](w, parquet.NewSchema("offer", ordered{group}), parquet.Compression(&snappy.Codec{}), parquet.MaxRowsPerRowGroup(rowGroup))
 	return &parquetWriter{file, make(parquet.Row, len(columns))}
 }
 
