@@ -89,6 +89,25 @@ func TestFormatIsFoundWhateverTheType(t *testing.T) {
 	}
 }
 
+func TestDataFilesAsServersSendThem(t *testing.T) {
+	const declaration = `<?xml version="1.0"?>`
+	wide := "\xff\xfe" + strings.Join(strings.Split(ntFile, ""), "\x00") + "\x00"
+	for _, c := range []struct{ contentType, body, want string }{
+		{"text/xml", declaration + "<!--" + strings.Repeat("licence ", 5000) + "-->" + rdfFile, "Pot"},
+		{"", strings.Repeat("\n", 50_000) + rdfFile, "Pot"},
+		{"text/html", "<br />\n<b>Notice</b>: Undefined index<br />\n" + declaration + rdfFile, "Pot"},
+		{"text/plain", "Notice: Undefined index\n" + declaration + rdfFile, "Pot"},
+		{"", wide, "Pot"},
+		{"", strings.Replace(ntFile, "Pot", "K\xfcbel", 1), "Kübel"},
+		{"application/ld+json; charset=koi8-r", strings.Replace(jsonFile, "Pot", "\xc4\xc1", 1), "да"},
+	} {
+		r := read(t, c.body, extract.Options{ContentType: c.contentType})
+		if len(r.Graphs) != 1 || r.Graphs[0].Triples[0].Object.Value != c.want {
+			t.Errorf("%.40q as %q: got %v", c.body, c.contentType, r.Graphs)
+		}
+	}
+}
+
 func TestOtherContentIsUnsupported(t *testing.T) {
 	for _, c := range [][2]string{{"image/png", htmlPage}, {"", "%PDF-1.4"}, {"text/plain", "User-agent: *"}, {"application/json", `{"a": 1}`}} {
 		_, err := extract.Document([]byte(c[1]), extract.Options{Base: base, ContentType: c[0]})

@@ -151,11 +151,13 @@ var statementStart = sync.OnceValue(func() *regexp.Regexp {
 
 // formatOfContent also tells whether the evidence outweighs a media type.
 func formatOfContent(head []byte) (f format, sure bool) {
-	head = head[:min(len(head), headSize)]
 	if bytes.IndexByte(head[:min(len(head), 64)], 0) >= 0 {
-		head = textenc.Decode(head)
+		head = textenc.Decode(head[:min(len(head), headSize)])
 	}
+	// Blank lines and a licence in a comment can be of any length.
 	head = bytes.TrimLeft(head, "\uFEFF \t\r\n\f")
+	root, rest := rootName(head)
+	head, rest = head[:min(len(head), headSize)], rest[:min(len(rest), headSize)]
 	switch {
 	case len(head) == 0:
 		return formatNone, false
@@ -166,18 +168,17 @@ func formatOfContent(head []byte) (f format, sure bool) {
 		return formatNone, false
 	case hasPrefixFold(head, "<!doctype html"), hasPrefixFold(head, "<html"):
 		return formatHTML, true
+	case isRDFRoot(root), followsNotices(head):
+		return formatRDFXML, true
 	case head[0] != '<' && head[0] != '#' && head[0] != '_':
 		if hasHTMLTag(head) {
 			return formatHTML, false
 		}
 		return formatNone, false
 	}
-	root, rest := rootName(head)
 	switch {
 	case strings.EqualFold(root, "html"):
 		return formatHTML, true
-	case strings.HasSuffix(root, ":RDF"), root == "RDF":
-		return formatRDFXML, true
 	case (head[0] != '<' || strings.Contains(root, ":")) && statementStart().Match(head):
 		return formatNTriples, true
 	case head[0] != '<':
@@ -188,6 +189,19 @@ func formatOfContent(head []byte) (f format, sure bool) {
 		return formatXML, false
 	}
 	return formatHTML, false
+}
+
+func isRDFRoot(name string) bool { return strings.HasSuffix(name, ":RDF") || name == "RDF" }
+
+// followsNotices finds RDF/XML behind a script's error notices, which also make
+// the server call it text/html.
+func followsNotices(head []byte) bool {
+	i := bytes.Index(head, []byte("<?xml version"))
+	if i < 0 || hasHTMLTag(head[:i]) || bytes.Contains(head[:i], []byte("<!")) || statementStart().Match(head) {
+		return false
+	}
+	root, _ := rootName(head[i:])
+	return isRDFRoot(root)
 }
 
 func hasHTMLTag(head []byte) bool {

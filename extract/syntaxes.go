@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"unicode/utf8"
 
 	"github.com/grcrawler/grcrawler/extract/jsonld"
 	"github.com/grcrawler/grcrawler/extract/microdata"
@@ -12,6 +13,7 @@ import (
 	"github.com/grcrawler/grcrawler/extract/rdfxml"
 	"github.com/grcrawler/grcrawler/internal/emit"
 	"github.com/grcrawler/grcrawler/internal/markup"
+	"github.com/grcrawler/grcrawler/internal/markup/charset"
 	"github.com/grcrawler/grcrawler/internal/repair"
 )
 
@@ -36,19 +38,34 @@ func (r *run) embedded(doc *markup.Document) error {
 
 // jsonFile reads a JSON-LD document.
 func (r *run) jsonFile(body []byte, e *emit.Emitter) error {
+	// JSON has no charset parameter, but a server that gives one means it.
+	if o := r.parsing(); o.Charset != "" && !r.Strict && !utf8.Valid(body) {
+		in, err := charset.Stream(bytes.NewReader(body), charset.Options(o))
+		if err != nil {
+			return err
+		}
+		if body, err = io.ReadAll(in); err != nil {
+			return err
+		}
+	}
 	return jsonld.ExtractFile(body, r.Base, e)
 }
 
 // dump reads RDF/XML or N-Triples.
 func (r *run) dump(s Syntax, in io.Reader, e *emit.Emitter) error {
+	var err error
+	switch {
+	case r.Strict:
+	case s == RDFXML:
+		in, err = skipNotices(in, e)
+	default:
+		in, err = charset.Stream(in, charset.Options(r.parsing()))
+	}
+	if err != nil {
+		return err
+	}
 	if s != RDFXML {
 		return e.Copy(in)
-	}
-	if !r.Strict {
-		var err error
-		if in, err = skipNotices(in, e); err != nil {
-			return err
-		}
 	}
 	return rdfxml.Extract(markup.NewXMLReader(in, r.parsing()), r.Base, e)
 }

@@ -79,7 +79,7 @@ type XMLReader struct {
 
 // NewXMLReader starts reading XML from r.
 func NewXMLReader(r io.Reader, o Options) *XMLReader {
-	source, err := charset.XML(r, charset.Options(o))
+	source, err := charset.Stream(r, charset.Options(o))
 	x := newXMLReader(source, o)
 	x.err = err
 	return x

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/htmlindex"
+
 	"github.com/grcrawler/grcrawler/internal/repair"
 )
 
@@ -43,6 +45,7 @@ var pages = []struct{ name, header, page, want, repairs, strict string }{
 	{"Latin-1 declared as UTF-8", "utf-8", "<p>K\xfcche", "Küche", "charset-wrong", "K\uFFFDche"},
 	{"header wrong, page right", "utf-8", "<meta charset=windows-1251><p>\xe4\xe0", "да", "charset-wrong", "\uFFFD\uFFFD"},
 	{"a stray byte in UTF-8", "utf-8", "<p>für 5 € \xa9", "für 5 € ©", "charset-wrong", "für 5 € \uFFFD"},
+	{"a mixture", "utf-8", "<p>für Küche: f\xfcr K\xfcche, Gr\xf6\xdfe, Caf\xe9\xa0\xbb", "für Küche: für Küche, Größe, Café\u00A0»", "charset-wrong", "für Küche: f\uFFFDr K\uFFFDche, Gr\uFFFD\uFFFDe, Caf\u983B"},
 	{"a letter cut in two", "utf-8", "<p>für 5 € \xc3.", "für 5 € \uFFFD.", "charset-wrong", ""},
 	{"misspelt", "win1251", "<p>\xe4\xe0", "да", "charset-wrong", "äà"},
 	{"not UTF-16 at all", "utf-16", "<p>pot", "pot", "charset-wrong", "瀼瀾瑯"},
@@ -66,7 +69,7 @@ func TestHTML(t *testing.T) {
 	}
 }
 
-func TestXML(t *testing.T) {
+func TestStream(t *testing.T) {
 	far := strings.Repeat(" ", 3*sampleSize)
 	for _, c := range []struct{ name, header, in, want, repairs string }{
 		{"default", "", "<a>é", "é", ""},
@@ -80,7 +83,7 @@ func TestXML(t *testing.T) {
 		{"a stray byte far on", "", "<a>é" + far + ">\xa9", "©", "charset-wrong"},
 	} {
 		var log repair.Log
-		r, err := XML(strings.NewReader(c.in), Options{Charset: c.header, Log: &log})
+		r, err := Stream(strings.NewReader(c.in), Options{Charset: c.header, Log: &log})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -89,8 +92,37 @@ func TestXML(t *testing.T) {
 			t.Errorf("%s: got %q, %q, %v; want %q, %q", c.name, got, kinds(&log), err, c.want, c.repairs)
 		}
 	}
-	if _, err := XML(strings.NewReader("<?xml version='1.0' encoding='klingon'?>"), Options{Strict: true}); err == nil {
+	if _, err := Stream(strings.NewReader("<?xml version='1.0' encoding='klingon'?>"), Options{Strict: true}); err == nil {
 		t.Error("strict reading took an unknown charset")
+	}
+}
+
+func TestUndeclaredEncodingsAreDetected(t *testing.T) {
+	for _, c := range [][2]string{
+		{"windows-1251", "Чайник электрический из нержавеющей стали. Доставка по всей стране, гарантия один год."},
+		{"koi8-r", "Чайник электрический из нержавеющей стали. Доставка по всей стране, гарантия один год."},
+		{"shift_jis", "ステンレス製の電気ケトルです。全国どこでも送料は無料で、一年間の保証がついています。"},
+		{"euc-jp", "ステンレス製の電気ケトルです。全国どこでも送料は無料で、一年間の保証がついています。"},
+		{"gbk", "这是一个不锈钢的电热水壶，我们在全国都可以免费送货，产品有一年的保修时间。"},
+		{"big5", "這是一個不鏽鋼的電熱水壺，我們在全國都可以免費送貨，產品有一年的保固時間。"},
+		{"euc-kr", "스테인리스로 만든 전기 주전자입니다. 전국 어디에서나 배송은 무료이고 보증 기간은 일 년입니다."},
+		{"iso-8859-7", "Ηλεκτρικός βραστήρας από ανοξείδωτο ατσάλι. Η αποστολή είναι δωρεάν για όλη την χώρα."},
+		{"windows-1252", "Größe für Küche: 5 € – ação, coração, jäätelö, créé\u00A0\u00A0\u00A0»"},
+		{"windows-1252", "Größe Grüße Füße"},
+	} {
+		e, _ := htmlindex.Get(c[0])
+		want := `<div class="product"><b itemprop="name">` + c[1] + "</b></div>"
+		page, err := e.NewEncoder().Bytes([]byte(want))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, label := range []string{"", "utf-8"} {
+			r, _ := Stream(bytes.NewReader(page), Options{Charset: label})
+			streamed, err := io.ReadAll(r)
+			if got := HTML(page, Options{Charset: label}); string(got) != want || string(streamed) != want || err != nil {
+				t.Errorf("%s declared as %q: got %s and %s, %v", c[0], label, got, streamed, err)
+			}
+		}
 	}
 }
 
@@ -104,7 +136,7 @@ func FuzzCharset(f *testing.F) {
 		}
 		o := Options{Charset: label, Strict: strict}
 		outputs := [][]byte{HTML(in, o), XHTML(in, o)}
-		if r, err := XML(bytes.NewReader(in), o); err == nil {
+		if r, err := Stream(bytes.NewReader(in), o); err == nil {
 			out, err := io.ReadAll(r)
 			if outputs = append(outputs, out); err != nil && !strict {
 				t.Error(err)

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/grcrawler/grcrawler/internal/markup/html5"
@@ -51,9 +50,11 @@ func page(b []byte, xml bool, o Options) []byte {
 			return own
 		}
 		if e.valid*4 > e.invalid && d.encoding == unicode.UTF8 {
-			return charmap.Windows1252 // a mixture
+			// A mixture, or else East Asian text, where valid sequences arise by chance.
+			detected, _ := detect(b)
+			return detected
 		}
-		return usualFor(b)
+		return guess(b)
 	}
 	return convert(b, choose(d, e, fallback, o), d, e, o)
 }
@@ -97,31 +98,4 @@ func labelAfter(s, key string) string {
 		}
 	}
 	return ""
-}
-
-// usualEncodings has the legacy encodings by language (HTML, 13.2.3.2).
-var usualEncodings = [...][2]string{
-	{"be bg kk ky mk ru sr tg tt uk", "windows-1251"}, {"cs hr sk", "windows-1250"}, {"hu pl sl", "iso-8859-2"},
-	{"el", "iso-8859-7"}, {"az ku tr", "windows-1254"}, {"he", "windows-1255"}, {"ar fa", "windows-1256"},
-	{"et lt lv", "windows-1257"}, {"vi", "windows-1258"}, {"th", "windows-874"}, {"ja", "shift_jis"}, {"ko", "euc-kr"},
-	{"zh-tw zh-hk zh-hant", "big5"}, {"zh", "gbk"},
-}
-
-// usualFor goes by the page's language, where a browser would go by its user's.
-func usualFor(b []byte) encoding.Encoding {
-	var language string
-	html5.Tags(b, func(_ html5.Tag, attrs html5.AttrScanner, _ int) bool {
-		language, _ = attrs.Get("lang")
-		return false
-	})
-	language = strings.ToLower(strings.ReplaceAll(language, "_", "-")) + "-"
-	for _, row := range usualEncodings {
-		for prefix := range strings.FieldsSeq(row[0]) {
-			if strings.HasPrefix(language, prefix+"-") {
-				e, _ := htmlindex.Get(row[1])
-				return e
-			}
-		}
-	}
-	return charmap.Windows1252
 }

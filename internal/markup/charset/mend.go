@@ -32,13 +32,20 @@ func (m *mender) Transform(dst, src []byte, atEOF bool) (written, read int, err 
 			return written, read, transform.ErrShortSrc
 		default:
 			r, n := utf8.DecodeRune(rest)
-			if r == utf8.RuneError && n == 1 {
+			if r == utf8.RuneError && n == 1 || !m.cut && n > 1 && !usualLead(rest[0]) {
 				r, n = m.mend(rest)
 			}
 			written, read = written+utf8.EncodeRune(dst[written:], r), read+n
 		}
 	}
 	return written, read, nil
+}
+
+// usualLead holds for the first bytes of Latin and Cyrillic letters, punctuation
+// and emoji. Amid Windows-1252 other sequences are chance, such as "é", a
+// no-break space and "»".
+func usualLead(c byte) bool {
+	return c <= 0xC5 || c == 0xD0 || c == 0xD1 || c == 0xE2 || c == 0xEF || c == 0xF0
 }
 
 func (m *mender) mend(b []byte) (r rune, n int) {

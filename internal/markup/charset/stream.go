@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,9 +17,10 @@ import (
 // sampleSize is how much of a stream is examined, from its first byte beyond ASCII.
 const sampleSize = 32 << 10
 
-// XML streams an XML document as valid UTF-8 without a byte order mark. If
-// strict, an unknown charset and broken UTF-8 are errors (XML, 4.3.3).
-func XML(source io.Reader, o Options) (io.Reader, error) {
+// Stream gives XML, or other text that is UTF-8 by default, as valid UTF-8
+// without a byte order mark. If strict, an unknown charset and broken UTF-8 are
+// errors (XML, 4.3.3).
+func Stream(source io.Reader, o Options) (io.Reader, error) {
 	in := bufio.NewReaderSize(&sticky{Reader: source}, sampleSize)
 	head, _ := in.Peek(prescanSize)
 	d, wide := outer(head, o)
@@ -38,7 +38,7 @@ func XML(source io.Reader, o Options) (io.Reader, error) {
 		return nil, fmt.Errorf("the XML declaration names the unknown charset %.40q", d.label)
 	}
 	if d.encoding == nil {
-		d = declaration{"UTF-8 (XML's default)", unicode.UTF8}
+		d = declaration{"UTF-8 (the default)", unicode.UTF8}
 	}
 	switch {
 	case o.Strict && d.encoding == unicode.UTF8:
@@ -51,7 +51,8 @@ func XML(source io.Reader, o Options) (io.Reader, error) {
 			if own.encoding != nil && own.encoding != unicode.UTF8 {
 				return own.encoding
 			}
-			return charmap.Windows1252
+			detected, _ := detect(sample)
+			return detected
 		}, o), d, o)
 	}}, nil
 }
