@@ -13,6 +13,7 @@ import (
 	"github.com/grcrawler/grcrawler/internal/reason"
 	"github.com/grcrawler/grcrawler/internal/warc"
 	"github.com/grcrawler/grcrawler/internal/weburl"
+	"github.com/grcrawler/grcrawler/politeness"
 )
 
 const (
@@ -38,7 +39,7 @@ var (
 	forPage      = effort{share: 1}
 	forRobots    = effort{share: 1, pause: 5 * time.Second}
 	firstScheme  = effort{share: 3, hasty: true}
-	secondScheme = effort{share: 2, pause: 5 * time.Second}
+	secondScheme = effort{share: 3, pause: 5 * time.Second}
 )
 
 // Reader takes the body of a 2xx response, while the domain's gate is held. It
@@ -99,7 +100,7 @@ func (c *Courier) try(ctx context.Context, step *Step, req fetch.Request, rules 
 	ticket := c.ticket(ctx, step, rules)
 	if err := c.Gate.Enter(ctx, ticket); err != nil {
 		if hold, ok := errors.AsType[*gate.HoldError](err); ok {
-			step.Reason, step.Detail, step.Until = reason.RetryAfter, "not before "+hold.Until.UTC().Format(time.RFC3339), hold.Until
+			step.postpone(hold.Until)
 			return nil, nil
 		}
 		return nil, err
@@ -123,7 +124,16 @@ func (c *Courier) try(ctx context.Context, step *Step, req fetch.Request, rules 
 	if answer.Tried = step.Reason != reason.PrivateAddress; answer.Tried {
 		step.Requests++
 	}
+	// A long Retry-After parks the address with its site, even on the last try.
+	var pace politeness.Pace
+	if pace.Finish(time.Now(), answer.Status, answer.Header); step.retryable && time.Until(pace.Hold) > gate.Patience {
+		step.postpone(pace.Hold)
+	}
 	return record, nil
+}
+
+func (s *Step) postpone(until time.Time) {
+	s.Reason, s.Detail, s.Until, s.retryable = reason.RetryAfter, "not before "+until.UTC().Format(time.RFC3339), until, false
 }
 
 func (c *Courier) ticket(ctx context.Context, step *Step, rules *Rules) gate.Ticket {

@@ -108,8 +108,7 @@ type turn struct {
 
 	change  change
 	settled *settled
-	model   *focus.Model
-	picks   []pick
+	chooser *focus.Chooser
 	pause   time.Duration
 	refusal *Refusal
 }
@@ -122,6 +121,7 @@ func (e *Engine) newTurn(ctx context.Context, lease store.Lease, g gate.Gate, si
 	t := &turn{Engine: e, lease: lease, site: site, progress: &site.Progress}
 	t.config, t.patterns = general.ForSite(site.Name)
 	t.pause = t.config.Delay
+	t.progress.Owner, t.progress.RobotsUnreachable = t.config.Owner, t.config.RobotsUnreachable
 	t.courier = &courier.Courier{Client: e.Client, Gate: g, Library: e.Library, Blocks: e.Store, Config: t.config, Granted: t.granted}
 	if e.ClientFor != nil {
 		t.courier.Client = e.ClientFor(t.config)
@@ -131,7 +131,7 @@ func (e *Engine) newTurn(ctx context.Context, lease store.Lease, g gate.Gate, si
 		t.courier.Archive, err = e.Archive()
 	}
 	if t.progress.Focus != nil {
-		t.model, t.progress.Focus = focus.Load(t.progress.Focus), nil
+		t.chooser, t.progress.Focus = focus.Load(t.progress.Focus), nil
 	}
 	return t, err
 }
@@ -154,8 +154,8 @@ func (t *turn) run(ctx context.Context, until time.Time) error {
 			return err
 		}
 		over := time.Now().After(until)
-		if over && t.model != nil {
-			t.progress.Focus = t.model.Bytes()
+		if over && t.chooser != nil {
+			t.progress.Focus = t.chooser.Bytes()
 		}
 		t.change.Slack = min(t.config.EffectiveMinDelay()/slackShare, maxSlack)
 		if err := t.conclude(ctx); err != nil || over {

@@ -68,8 +68,8 @@ func barred(name string) bool {
 // count notes what a visit adds to the round's counters.
 func (v *visit) count(step *courier.Step) {
 	isPage := v.last.Kind == store.KindPage || v.last.Kind == store.KindDump
-	if isPage && v.first.Visit.Requests > 0 {
-		v.tally(v.first.URL, v.last)
+	if isPage && v.asked {
+		v.tally(v.first, v.last)
 	}
 	if !v.seed() {
 		return

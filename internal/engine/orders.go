@@ -76,7 +76,7 @@ func (t *turn) startRound(ctx context.Context, at time.Time) error {
 	}
 	old := *t.progress
 	*t.progress = store.Progress{Seq: old.Seq, Aliases: old.Aliases, Origins: old.Origins, Approved: old.Approved,
-		Private: old.Private, RoundAt: at, FreshAfter: old.FreshAfter}
+		Owner: old.Owner, RobotsUnreachable: old.RobotsUnreachable, Private: old.Private, RoundAt: at, FreshAfter: old.FreshAfter}
 	t.site.Round++
 	t.site.State, t.site.Added, t.site.Changed, t.site.Removed = store.SiteQueued, 0, 0, 0
 	if t.site.Round == 1 {

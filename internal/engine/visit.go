@@ -14,6 +14,9 @@ import (
 	"github.com/grcrawler/grcrawler/internal/weburl"
 )
 
+// maxVia bounds the spellings of one address that are recorded.
+const maxVia = 32
+
 // visit is the fetching of one queued entry, through any redirects.
 type visit struct {
 	*turn
@@ -25,7 +28,9 @@ type visit struct {
 	chain map[int64]*store.Entry
 	// unfollowed is a redirect's target that was not requested.
 	unfollowed *store.Entry
-	body       body
+	// asked is set if first was requested.
+	asked bool
+	body  body
 }
 
 func (v *visit) seed() bool { return v.first.Flags&store.FlagSeed != 0 }
@@ -74,6 +79,7 @@ func (t *turn) visit(ctx context.Context, e *store.Entry) error {
 			return err
 		}
 	}
+	v.asked = steps[0].Requests > 0
 	return v.judge(ctx, &steps[len(steps)-1], started)
 }
 
@@ -110,9 +116,9 @@ func (t *turn) spare(ctx context.Context, e *store.Entry, u *url.URL) (bool, err
 		return false, err
 	}
 	step.Status, step.Detail = e.Visit.Status, "not requested, as its sitemap's date is unchanged"
-	note(e, &step)
+	t.note(e, &step)
 	t.move(e, store.Visited)
-	t.tally(e.URL, e)
+	t.tally(e, e)
 	return true, t.followStored(ctx, e)
 }
 
@@ -168,15 +174,24 @@ func (v *visit) redirectTo(e *store.Entry, u *url.URL) bool {
 }
 
 // note records a step as the entry's latest visit, and keeps its document.
-func note(e *store.Entry, step *courier.Step) {
+// The round's earlier requests stay on record: under another spelling of the
+// address as a hop, and else in the count.
+func (t *turn) note(e *store.Entry, step *courier.Step) {
 	visit := &store.Visit{Decision: step.Decision, Robots: step.Robots, Status: step.Status,
 		Requests: step.Requests, Detail: step.Detail, CheckedAt: time.Now().UTC()}
 	visit.Decision.Sitemaps = nil
 	if step.Location != nil {
 		visit.Location = step.Location.String()
 	}
-	if e.Visit != nil {
-		visit.Document = e.Visit.Document
+	if old := e.Visit; old != nil {
+		visit.Document = old.Document
+		switch {
+		case old.CheckedAt.Before(t.progress.RoundAt):
+		case e.URL != step.URL.String() && old.Location != "" && len(old.Via) < maxVia:
+			visit.Via = append(old.Via, store.Hop{URL: e.URL, Decision: old.Decision, Robots: old.Robots, Status: old.Status, Requests: old.Requests, Location: old.Location})
+		default:
+			visit.Via, visit.Requests = old.Via, old.Requests+step.Requests
+		}
 	}
 	e.URL, e.Reason, e.Visit = step.URL.String(), step.Reason, visit
 	e.Flags &^= store.FlagRetry | store.FlagExpand
@@ -188,12 +203,8 @@ func (v *visit) absorb(ctx context.Context, steps []courier.Step) error {
 	noted := map[int64]bool{}
 	for i := range steps {
 		e := v.chain[keyOf(steps[i].URL)]
-		var via []store.Hop
-		if noted[e.Key] {
-			via = append(e.Visit.Via, store.Hop{URL: e.URL, Decision: e.Visit.Decision, Robots: e.Visit.Robots, Status: e.Visit.Status, Location: e.Visit.Location})
-		}
-		note(e, &steps[i])
-		e.Visit.Via, noted[e.Key] = via, true
+		v.note(e, &steps[i])
+		noted[e.Key] = true
 	}
 	if final.Reason == reason.TooManyRedirects {
 		v.last.Reason, v.first.Reason = reason.Redirected, reason.TooManyRedirects
@@ -240,10 +251,10 @@ func count(b bool) int64 {
 	return 0
 }
 
-// tally counts a page that was tried for an address, and learns from it.
-func (t *turn) tally(address string, e *store.Entry) {
-	product := e.IsPage() && e.Visit.Product
+// tally counts a page that was tried, by the entry that it ended at, and learns from it.
+func (t *turn) tally(first, last *store.Entry) {
+	product := last.IsPage() && last.Visit.Product
 	t.progress.Tried++
 	t.progress.Products += count(product)
-	t.learn(address, product)
+	t.learn(first, product)
 }

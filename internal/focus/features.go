@@ -1,10 +1,13 @@
 package focus
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// features are the indexes of an address's weights.
+// features are the hashes of an address's traits, each once.
 type features struct {
-	list [64]uint16
+	list [64]hash
 	n    int
 }
 
@@ -57,8 +60,8 @@ func class(c byte) byte {
 }
 
 func (f *features) add(h hash) {
-	if f.n < len(f.list) {
-		f.list[f.n] = uint16((h ^ h>>15) % size)
+	if f.n < len(f.list) && !slices.Contains(f.list[:f.n], h) {
+		f.list[f.n] = h
 		f.n++
 	}
 }
@@ -96,21 +99,25 @@ func (f *features) segment(place hash, s string) {
 	f.add(place.add('s').shape(s))
 	f.add(place.add('l').outline(s).add(byte(len(s))))
 	f.add(place.add('b').text(s[:min(2, len(s))]))
+	f.add(place.add('c').text(s[:min(3, len(s))]))
 	stem := s
 	if dot := strings.LastIndexByte(s, '.'); dot >= 0 {
 		stem = s[:dot]
 		f.add(start('e').text(s[dot:]))
 	}
 	f.add(place.add('e').text(stem[max(len(stem)-2, 0):]))
+	var word string
 	for from, i := 0, 1; i <= len(stem); i++ {
 		if i == len(stem) || class(stem[i]) != class(stem[from]) {
 			switch class(stem[from]) {
 			case 'a', 'A':
-				f.add(start('t').text(stem[from:i]))
+				word = stem[from:i]
+				f.add(start('t').text(word))
 			case '9':
 				f.add(place.add('d').add(byte(i - from)))
 			}
 			from = i
 		}
 	}
+	f.add(place.add('z').text(word)) // the last
 }

@@ -79,7 +79,7 @@ func (a *account) add(ctx context.Context, site *store.Site, e *store.Entry) err
 	}
 	v := e.Visit
 	for _, hop := range v.Via {
-		via := address{URL: hop.URL, Site: site.Name, Kind: e.Kind, Decision: hop.Decision, RobotsSHA256: hop.Robots, Status: hop.Status, Requests: 1}
+		via := address{URL: hop.URL, Site: site.Name, Kind: e.Kind, Decision: hop.Decision, RobotsSHA256: hop.Robots, Status: hop.Status, Requests: hop.Requests}
 		if err := a.restoreSitemaps(ctx, &via); err != nil {
 			return err
 		}
@@ -131,7 +131,8 @@ func (a *account) addUnvisited(ctx context.Context, site *store.Site, e *store.E
 			return err
 		}
 		if rules != nil {
-			at.Decision, at.RobotsSHA256 = rules.Decide(u, config.Config{}), rules.SHA256
+			policies := config.Config{Owner: site.Progress.Owner, RobotsUnreachable: site.Progress.RobotsUnreachable}
+			at.Decision, at.RobotsSHA256 = rules.Decide(u, policies), rules.SHA256
 		}
 	}
 	if name == reason.RobotsChanged || name == reason.Blocked {

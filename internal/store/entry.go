@@ -81,7 +81,7 @@ type Visit struct {
 	// Robots holds.
 	Decision politeness.Decision `json:"decision"`
 	Robots   string              `json:"robots,omitzero"`
-	// Status is 0 if no answer came, and Requests 0 if none was sent.
+	// Status is 0 if no answer came. Requests counts those of the whole round.
 	Status   int    `json:"status,omitzero"`
 	Requests int    `json:"requests,omitzero"`
 	Detail   string `json:"detail,omitzero"`
@@ -99,6 +99,7 @@ type Hop struct {
 	Decision politeness.Decision `json:"decision"`
 	Robots   string              `json:"robots,omitzero"`
 	Status   int                 `json:"status"`
+	Requests int                 `json:"requests"`
 	Location string              `json:"location"`
 }
 

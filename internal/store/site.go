@@ -74,8 +74,6 @@ type Progress struct {
 	// depth-first stack.
 	Seq   int64 `json:"seq,omitzero"`
 	Stack int64 `json:"stack,omitzero"`
-	// Cursor is where the search for promising sitemap entries goes on.
-	Cursor int64 `json:"cursor,omitzero"`
 	// Aliases are the sites that a seed's own redirect led to.
 	Aliases []string `json:"aliases,omitzero"`
 	// Origins are those of the seeds, and Homes those where seeds ended up.
@@ -83,6 +81,10 @@ type Progress struct {
 	Homes   []string `json:"homes,omitzero"`
 	// Approved holds the fingerprints that the Origins' robots.txt must have.
 	Approved []string `json:"approved,omitzero"`
+	// Owner and RobotsUnreachable are the policies of the latest turn, by which
+	// the report decides on the addresses that the crawl has not come to.
+	Owner             []string `json:"owner,omitzero"`
+	RobotsUnreachable string   `json:"robots_unreachable,omitzero"`
 	// Private is set if the operator named the site by a private address.
 	Private bool `json:"private,omitzero"`
 	// RoundAt is when this round was asked for; OpenedAt when the site last was.

@@ -1,0 +1,10 @@
+// Package account checks the report, the page directives and the policies.
+package account
+
+import (
+	"testing"
+
+	"github.com/grcrawler/grcrawler/internal/testenv/crawltest"
+)
+
+func TestMain(m *testing.M) { crawltest.Main(m) }

@@ -1,0 +1,10 @@
+// Package archive checks RDF dumps and WARC files.
+package archive
+
+import (
+	"testing"
+
+	"github.com/grcrawler/grcrawler/internal/testenv/crawltest"
+)
+
+func TestMain(m *testing.M) { crawltest.Main(m) }

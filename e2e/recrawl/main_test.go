@@ -1,0 +1,10 @@
+// Package recrawl changes shops between crawls.
+package recrawl
+
+import (
+	"testing"
+
+	"github.com/grcrawler/grcrawler/internal/testenv/crawltest"
+)
+
+func TestMain(m *testing.M) { crawltest.Main(m) }
