@@ -98,7 +98,7 @@ func openSQLite(ctx context.Context, path string) (*sqlite, error) {
 		err = db.connect(ctx, readerSettings, db.reader)
 	}
 	if err != nil {
-		return nil, errors.Join(err, db.close())
+		return nil, errors.Join(db.blameDisk(err), db.close())
 	}
 	return db, nil
 }
@@ -162,7 +162,11 @@ func (db *sqlite) write(ctx context.Context, fn func(querier) error) error {
 }
 
 func (db *sqlite) writeWithin(_ context.Context, slack time.Duration, fn func(querier) error) error {
-	err := db.submit(db.writes, job{fn: fn, due: time.Now().Add(slack)})
+	return db.blameDisk(db.submit(db.writes, job{fn: fn, due: time.Now().Add(slack)}))
+}
+
+// blameDisk adds the likely cause and the remedy to an error of the disk.
+func (db *sqlite) blameDisk(err error) error {
 	switch {
 	case errors.Is(err, sqlite3.FULL):
 		return fmt.Errorf("cannot write to %s: the disk is full; free some space and run the same command again (%w)", db.path, err)
