@@ -14,8 +14,8 @@ import (
 const (
 	// commitTimeout bounds a commit, which an interruption does not cancel.
 	commitTimeout = time.Minute
-	// A step's commit falls in the site's pause, and may spend a twentieth of
-	// the shortest one in waiting for other sites to share its sync.
+	// The commit after a request falls in the site's pause, and may spend a
+	// twentieth of the shortest one in waiting for others to share its sync.
 	slackShare = 20
 	maxSlack   = 50 * time.Millisecond
 )

@@ -157,7 +157,6 @@ func (t *turn) run(ctx context.Context, until time.Time) error {
 		if over && t.chooser != nil {
 			t.progress.Focus = t.chooser.Bytes()
 		}
-		t.change.Slack = min(t.config.EffectiveMinDelay()/slackShare, maxSlack)
 		if err := t.conclude(ctx); err != nil || over {
 			return err
 		}

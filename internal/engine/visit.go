@@ -79,7 +79,9 @@ func (t *turn) visit(ctx context.Context, e *store.Entry) error {
 			return err
 		}
 	}
-	v.asked = steps[0].Requests > 0
+	if v.asked = steps[0].Requests > 0; v.asked {
+		t.change.Slack = min(t.config.EffectiveMinDelay()/slackShare, maxSlack)
+	}
 	return v.judge(ctx, &steps[len(steps)-1], started)
 }
 
