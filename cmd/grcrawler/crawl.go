@@ -53,6 +53,7 @@ command again resumes; without seeds, it resumes every site in DIR.`,
 
 // crawlHere runs a job on this machine.
 func crawlHere(cmd *cobra.Command, c config.Config, job runner.Job, account *accountFlags) (err error) {
+	collectSooner()
 	ctx := cmd.Context()
 	r, err := newRunner(cmd, c, runner.Options{})
 	if err != nil {

@@ -21,7 +21,7 @@ import (
 
 const (
 	defaultTimeout   = 30 * time.Second
-	defaultBodyBytes = 128 << 20
+	defaultBodyBytes = 64 << 20
 	maxTLSSessions   = 8192
 )
 
@@ -45,7 +45,7 @@ type Options struct {
 	// HTTPS_PROXY and NO_PROXY.
 	Proxy        func(*url.URL) (*url.URL, error)
 	MaxSockets   int    // open at once; the process's file limit may lower it
-	MaxBodyBytes int64  // in the buffers of ReadAll; the default is 128 MB
+	MaxBodyBytes int64  // in the buffers of ReadAll; the default is 64 MB
 	TempDir      string // where bodies wait when memory is short; the default is the system's
 }
 

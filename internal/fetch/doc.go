@@ -18,7 +18,7 @@
 //     after decompression.
 //   - Codings: only gzip is asked for. gzip and deflate are undone, up to three layers; any other
 //     coding is an error in reading the body.
-//   - Memory: 128 MB of whole and arriving bodies. Others wait in one temporary file. 1,024 bodies
+//   - Memory: 64 MB of whole and arriving bodies. Others wait in one temporary file. 1,024 bodies
 //     are decompressed at once, and further ones wait.
 //   - Files: a quarter of the process's limit (32 to 512 files) is left for other work, and the
 //     rest is shared by connections and name lookups. Further requests wait.
