@@ -20,6 +20,9 @@ const (
 	// tries again the sites that could not be reached.
 	pollEvery  = time.Minute
 	retryEvery = time.Hour
+	// Domains start at most this far apart, and all within maxSpread.
+	maxStartGap = time.Millisecond
+	maxSpread   = 10 * time.Second
 )
 
 // errHalted ends the crawl for stop_on_disallow.
@@ -101,12 +104,17 @@ func (s *schedule) idle() bool {
 	return s.running == 0 && (len(s.waiting) == 0 || time.Until(s.waiting[0].at) > gate.Patience)
 }
 
-// gather takes on the domains that have work in the store.
+// gather takes on the domains that have work in the store. Their starts are
+// spread over at most one pause: domains that start together also wake together
+// after each pause, and queue for the cores.
 func (s *schedule) gather(ctx context.Context) error {
 	work, err := s.store.Unfinished(ctx)
+	now, taken := time.Now(), 0
+	gap := min(min(s.config.Delay, maxSpread)/time.Duration(s.config.Parallel), maxStartGap)
 	for _, w := range work {
 		if !s.active[w.Domain] {
-			s.wait(w.Domain, w.WakeAt)
+			s.wait(w.Domain, latest(w.WakeAt, now.Add(time.Duration(min(taken, s.config.Parallel))*gap)))
+			taken++
 		}
 	}
 	return err
