@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/grcrawler/grcrawler/internal/config"
@@ -61,7 +60,7 @@ func (f *Follower) Wait(ctx context.Context, plan *runner.Plan) (err error) {
 			return done || err != nil
 		}
 		if !away && ctx.Err() == nil {
-			f.Log(fmt.Sprintf("waiting for the database: %v", err))
+			f.Log(waitingFor(err))
 		}
 		away = true
 		return false

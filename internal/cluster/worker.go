@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -173,10 +174,15 @@ func (w *worker) requeuePeriodically(ctx context.Context) {
 func (w *worker) noteOutage(err error) {
 	switch was := w.away.Swap(err != nil); {
 	case err != nil && !was:
-		w.Log(fmt.Sprintf("the database fails, and work waits for it: %v", err))
+		w.Log(waitingFor(err))
 	case err == nil && was:
 		w.Log("the database is back")
 	}
+}
+
+// waitingFor puts pgx's list of failed addresses on one line.
+func waitingFor(err error) string {
+	return "waiting for the database: " + strings.Join(strings.Fields(err.Error()), " ")
 }
 
 func (w *worker) stopWhenDone(ctx context.Context) {
