@@ -6,10 +6,15 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 )
 
-const blockSize = 256 << 10
+const (
+	blockSize = 256 << 10
+	prefix    = ".grcrawler-spill-"
+)
 
 // File is the shared file. It exists on disk only while a block is in use, and is safe for
 // concurrent use.
@@ -23,18 +28,28 @@ type File struct {
 	unused   []int64 // offsets
 }
 
-// New returns a File in dir, or in the system's temporary folder if dir is empty.
-func New(dir string) *File { return &File{dir: dir} }
+// New returns a File in dir, or in the system's temporary folder if dir is empty. From dir it
+// removes what a killed process left. A file in use is safe: its owner needs no name for it, and
+// Windows refuses to remove it.
+func New(dir string) *File {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to tidy
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), prefix) {
+			os.Remove(filepath.Join(dir, e.Name()))
+		}
+	}
+	return &File{dir: dir}
+}
 
 func (f *File) take() (*os.File, int64, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.file == nil {
-		file, err := os.CreateTemp(f.dir, ".grcrawler-spill-")
+		file, err := os.CreateTemp(f.dir, prefix)
 		if err != nil {
 			return nil, 0, err
 		}
-		// Where an open file can be removed, even a kill leaves nothing behind.
+		// Where an open file can be removed, only a kill at this very moment leaves it behind.
 		f.file, f.unlinked = file, os.Remove(file.Name()) == nil
 	}
 	if n := len(f.unused); n > 0 {

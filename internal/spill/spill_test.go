@@ -47,3 +47,16 @@ func TestUnwritableFolder(t *testing.T) {
 		t.Errorf("got %d, %v", n, err)
 	}
 }
+
+func TestNewRemovesWhatAKillLeft(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{prefix + "1", "other"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	New(dir)
+	if left, _ := os.ReadDir(dir); len(left) != 1 || left[0].Name() != "other" {
+		t.Errorf("the folder holds %v", left)
+	}
+}
