@@ -125,16 +125,23 @@ func TestEndlessRobotsAndSitemap(t *testing.T) {
 	shop.Log().AssertPaths(t, "/robots.txt", "/", "/sitemap.xml", "/p")
 }
 
-func TestCutOffSitemapGivesWhatCame(t *testing.T) {
+func TestCutOffSitemapIsTriedAgainAndGivesWhatCame(t *testing.T) {
 	t.Parallel()
 	shop := mockweb.New(t)
 	shop.Catalog("/1", "/2")
 	whole := mockweb.Sitemap(shop.URLs("/1", "/2")...)
-	shop.Handle("/sitemap.xml", mockweb.WithHeader("Content-Length", fmt.Sprint(len(whole)), mockweb.Body("text/xml", whole[:strings.LastIndex(whole, "2</loc>")])))
+	cut := mockweb.WithHeader("Content-Length", fmt.Sprint(len(whole)), mockweb.Body("text/xml", whole[:strings.LastIndex(whole, "2</loc>")]))
+	for _, seed := range shop.URLs("/", "/sitemap.xml") {
+		shop.Handle("/sitemap.xml", mockweb.Sequence(cut, mockweb.Body("text/xml", whole)))
+		crawltest.Run(t, seed).AssertOffers("/1", "/2")
+	}
+	shop.Handle("/sitemap.xml", cut)
+	shop.Reset()
 	r := crawltest.Run(t, shop.URL)
 	if r.AssertOffers("/1"); !strings.Contains(r.Entry(shop.URL+"/sitemap.xml").Detail, "read in part") {
 		t.Errorf("the sitemap is reported as %+v", r.Entry(shop.URL+"/sitemap.xml"))
 	}
+	shop.Log().AssertPaths(t, "/robots.txt", "/", "/sitemap.xml", "/sitemap.xml", "/sitemap.xml", "/1")
 }
 
 func TestBadCertificate(t *testing.T) {

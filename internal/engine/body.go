@@ -130,7 +130,7 @@ func (v *visit) spool(resp *fetch.Response, limit int64) error {
 }
 
 // spoolSitemap takes what arrives of a sitemap that is sure to be one: a part
-// is better than none, and trying again would cost the shop the whole.
+// is better than none.
 func (v *visit) spoolSitemap(resp *fetch.Response, limit int64, sure bool) error {
 	v.body.kind = store.KindSitemap
 	err := v.spool(resp, limit)

@@ -2,11 +2,13 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/grcrawler/grcrawler/internal/courier"
+	"github.com/grcrawler/grcrawler/internal/fetch"
 	"github.com/grcrawler/grcrawler/internal/reason"
 	"github.com/grcrawler/grcrawler/internal/store"
 	"github.com/grcrawler/grcrawler/internal/weburl"
@@ -34,6 +36,9 @@ func (v *visit) judge(ctx context.Context, step *courier.Step, started time.Time
 		return nil
 	}
 	v.count(step)
+	if cut, ok := errors.AsType[*fetch.Error](v.body.cut); ok && cut.Kind == fetch.Dropped && v.last.Visit.Requests <= v.config.Retries {
+		v.requeue() // what came is queued, and another try may bring the rest
+	}
 	if step.Refused() {
 		v.site.LastRefusal = store.Refusal{URL: step.URL.String(), Reason: step.Reason, Rule: step.Decision.Rule, At: time.Now().UTC()}
 	}
