@@ -74,10 +74,6 @@ func TestParquetRowGroupsAreBounded(t *testing.T) {
 }
 
 func TestParquetInDuckDB(t *testing.T) {
-	_, noDuckDB := exec.LookPath("duckdb")
-	if _, noInstaller := exec.LookPath("micromamba"); noDuckDB != nil && noInstaller != nil {
-		t.Skip("needs duckdb, which Debian lacks and .ci/run installs with micromamba")
-	}
 	duckdb, dir := testenv.Program(t, "duckdb"), t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "offers.parquet"), written(t, "parquet", sample), 0o666))
 	query := func(sql string) string {
