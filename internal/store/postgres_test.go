@@ -66,6 +66,6 @@ type inTransaction struct {
 	tx querier
 }
 
-func (b inTransaction) query(ctx context.Context, statement string, args ...any) (*sql.Rows, error) {
-	return b.tx.query(ctx, statement, args...)
+func (b inTransaction) query(ctx context.Context, each func(*sql.Rows) error, statement string, args ...any) error {
+	return b.tx.query(ctx, each, statement, args...)
 }
