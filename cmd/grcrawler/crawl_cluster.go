@@ -12,6 +12,7 @@ import (
 	"github.com/grcrawler/grcrawler/internal/cluster"
 	"github.com/grcrawler/grcrawler/internal/config"
 	"github.com/grcrawler/grcrawler/internal/console"
+	"github.com/grcrawler/grcrawler/internal/plain"
 	"github.com/grcrawler/grcrawler/internal/runner"
 	"github.com/grcrawler/grcrawler/internal/store"
 )
@@ -103,7 +104,7 @@ func givesSettings(cmd *cobra.Command, c config.Config) bool {
 func (f *clusterFlags) conclude(c config.Config, st *store.Store, plan *runner.Plan, account *accountFlags, waitErr error) error {
 	cmd, ctx, out := f.cmd, f.cmd.Context(), f.cmd.ErrOrStderr()
 	if !f.wait {
-		fmt.Fprintf(out, "Queued %s for the workers; \"grcrawler worker\" starts one.\n", console.Counted(int64(len(plan.Sites())), "site"))
+		fmt.Fprintf(out, "Queued %s for the workers; \"grcrawler worker\" starts one.\n", plain.Counted(int64(len(plan.Sites())), "site"))
 		if account.endpoint != nil {
 			warnf(cmd, "the report is sent only with --wait")
 			account.endpoint = nil

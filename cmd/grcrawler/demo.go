@@ -65,7 +65,7 @@ func runDemo(cmd *cobra.Command, web *demo.Web, c config.Config) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Crawling %s:\n", console.Counted(int64(len(web.Shops)), "example shop"))
+	fmt.Fprintf(out, "Crawling %s:\n", plain.Counted(int64(len(web.Shops)), "example shop"))
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, shop := range web.Shops {
 		fmt.Fprintf(table, "  %s\t%s\t%s\n", shop.Seed, shop.Name, shop.Description)

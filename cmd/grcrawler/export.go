@@ -29,21 +29,16 @@ files with Virtuoso's bulk loader.`,
 		if options.Quads = *format == "nq"; !options.Quads && *format != "nt" {
 			return usageErrorf("--format is nt or nq, not %q", *format)
 		}
-		c, err := settings.load()
-		if err != nil {
-			return err
-		}
-		storage.dir = c.Dir
-		st, err := storage.open(cmd.Context())
+		st, err := openStored(cmd, settings, storage)
 		if err != nil {
 			return err
 		}
 		defer st.Close()
-		summary, err := export.All(cmd.Context(), st, c.Dir, options)
+		summary, err := export.All(cmd.Context(), st, storage.dir, options)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %d triples of %d sites to %s\n", summary.Triples, summary.Sites, filepath.Join(c.Dir, export.Folder))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %d triples of %d sites to %s\n", summary.Triples, summary.Sites, filepath.Join(storage.dir, export.Folder))
 		if summary.Script != "" {
 			fmt.Fprintf(cmd.ErrOrStderr(), "To load them into Virtuoso: isql 1111 dba PASSWORD %s\n", summary.Script)
 		}

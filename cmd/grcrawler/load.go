@@ -58,12 +58,7 @@ token from GRCRAWLER_SPARQL_TOKEN.`,
 			return usageErrorf("%w", err)
 		}
 		defer client.Close()
-		c, err := settings.load()
-		if err != nil {
-			return err
-		}
-		storage.dir = c.Dir
-		st, err := storage.open(cmd.Context())
+		st, err := openStored(cmd, settings, storage)
 		if err != nil {
 			return err
 		}

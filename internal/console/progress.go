@@ -63,7 +63,7 @@ func (p *Progress) Observe(e engine.Event) {
 
 // SiteLine says how a site stands. It may hold text from the site.
 func SiteLine(s *store.Site) string {
-	return fmt.Sprintf("%s: %s, %s; %s", s.Name, Counted(s.Pages, "page"), Counted(s.Triples, "triple"), result(s))
+	return fmt.Sprintf("%s: %s, %s; %s", s.Name, plain.Counted(s.Pages, "page"), plain.Counted(s.Triples, "triple"), result(s))
 }
 
 func resting(state store.SiteState) bool {
@@ -116,7 +116,7 @@ func (p *Progress) totals() string {
 		}
 		longest, shared = max(longest, s.left), shared+float64(s.left)/float64(p.parallel)
 	}
-	line := fmt.Sprintf("%s of %s, %s, %s", Number(ended), Counted(int64(len(p.sites)), "site"), Counted(pages, "page"), Counted(triples, "triple"))
+	line := fmt.Sprintf("%s of %s, %s, %s", plain.Number(ended), plain.Counted(int64(len(p.sites)), "site"), plain.Counted(pages, "page"), plain.Counted(triples, "triple"))
 	if left := max(longest, time.Duration(shared)); left >= time.Second {
 		line += ", about " + roughly(left) + " left"
 	}

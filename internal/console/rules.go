@@ -95,7 +95,7 @@ func preflightSite(w io.Writer, site runner.PreflightSite, rules int) {
 	field(w, "Group", cmp.Or(site.Group, "none applies"))
 	for i, rule := range site.Rules {
 		if i == rules {
-			field(w, "", "and ", Counted(int64(len(site.Rules)-i), "more rule"), ", which grcrawler preflight shows")
+			field(w, "", "and ", plain.Counted(int64(len(site.Rules)-i), "more rule"), ", which grcrawler preflight shows")
 			break
 		}
 		field(w, "  line "+strconv.Itoa(rule.Line), rule.String())
@@ -109,7 +109,7 @@ func preflightSite(w io.Writer, site runner.PreflightSite, rules int) {
 func scope(s runner.Scope) string {
 	pages := "no page cap"
 	if s.MaxPages > 0 {
-		pages = "at most " + Counted(int64(s.MaxPages), "page")
+		pages = "at most " + plain.Counted(int64(s.MaxPages), "page")
 	}
 	text := fmt.Sprintf("%s; strategy %s, link depth %d, %s", strings.Join(s.Hosts, " and "), s.Strategy, s.Depth, pages)
 	if len(s.Include) > 0 {
@@ -141,13 +141,13 @@ func PreflightBrief(w io.Writer, p *runner.Preflight) {
 		}
 		least, most = min(least, site.Delay), max(most, site.Delay)
 	}
-	fmt.Fprintln(w, Counted(int64(len(p.Sites)), "site"))
-	field(w, "Allowed", Number(int64(len(p.Sites)-len(refused))))
-	field(w, "Refused", Number(int64(len(refused))))
+	fmt.Fprintln(w, plain.Counted(int64(len(p.Sites)), "site"))
+	field(w, "Allowed", plain.Number(int64(len(p.Sites)-len(refused))))
+	field(w, "Refused", plain.Number(int64(len(refused))))
 	for _, site := range refused[:min(len(refused), briefRefusals)] {
 		field(w, "", site.Site, ": ", site.Obstacle)
 	}
-	field(w, "With rules", Number(ruled), "; grcrawler preflight shows them")
+	field(w, "With rules", plain.Number(ruled), "; grcrawler preflight shows them")
 	span := seconds(least)
 	if most > least {
 		span += " to " + seconds(most)

@@ -18,7 +18,7 @@ func result(s *store.Site) string {
 	text := string(s.State)
 	switch {
 	case !resting(s.State):
-		return "unfinished, " + Number(s.Queued) + " queued"
+		return "unfinished, " + plain.Number(s.Queued) + " queued"
 	case s.Reason != "":
 		text += " (" + s.Reason + "): " + cmp.Or(s.Detail, reason.Meaning(s.Reason))
 	}
@@ -28,7 +28,7 @@ func result(s *store.Site) string {
 // Summary closes a crawl with a line for each site. With an empty dir, it names no files.
 func Summary(w io.Writer, o *runner.Outcome, dir string) {
 	if o.NotDue > 0 {
-		fmt.Fprintf(w, "%s must wait until --min-recrawl has passed.\n", Counted(int64(o.NotDue), "notification"))
+		fmt.Fprintf(w, "%s must wait until --min-recrawl has passed.\n", plain.Counted(int64(o.NotDue), "notification"))
 	}
 	if len(o.Sites) == 0 {
 		fmt.Fprintln(w, "No site is due.")
@@ -48,14 +48,14 @@ func Summary(w io.Writer, o *runner.Outcome, dir string) {
 			text += "; " + changes(s)
 			total.Round = s.Round
 		}
-		fmt.Fprintf(w, row, width, plain.Line(s.Name), Number(s.Pages), Number(s.Triples), plain.Line(text))
+		fmt.Fprintf(w, row, width, plain.Line(s.Name), plain.Number(s.Pages), plain.Number(s.Triples), plain.Line(text))
 		total.Pages, total.Triples = total.Pages+s.Pages, total.Triples+s.Triples
 		total.Added, total.Changed, total.Removed = total.Added+s.Added, total.Changed+s.Changed, total.Removed+s.Removed
 		if s.State != store.SiteDone && s.Reason != reason.Disallowed && s.Reason != reason.Blocked {
 			open++
 		}
 	}
-	fmt.Fprintf(w, "\n%s, %s, %s", Counted(int64(len(o.Sites)), "site"), Counted(total.Pages, "page"), Counted(total.Triples, "triple"))
+	fmt.Fprintf(w, "\n%s, %s, %s", plain.Counted(int64(len(o.Sites)), "site"), plain.Counted(total.Pages, "page"), plain.Counted(total.Triples, "triple"))
 	if dir != "" {
 		fmt.Fprint(w, " in ", plain.Line(filepath.Join(dir, export.Folder)))
 	}
@@ -64,10 +64,10 @@ func Summary(w io.Writer, o *runner.Outcome, dir string) {
 	}
 	fmt.Fprintln(w)
 	if open > 0 {
-		fmt.Fprintf(w, "Run the crawl again to carry on with %s.\n", Counted(open, "site"))
+		fmt.Fprintf(w, "Run the crawl again to carry on with %s.\n", plain.Counted(open, "site"))
 	}
 }
 
 func changes(s *store.Site) string {
-	return fmt.Sprintf("%s added, %s changed, %s removed", Number(s.Added), Number(s.Changed), Number(s.Removed))
+	return fmt.Sprintf("%s added, %s changed, %s removed", plain.Number(s.Added), plain.Number(s.Changed), plain.Number(s.Removed))
 }

@@ -1,4 +1,5 @@
-// Package plain keeps text from sites and users from acting on a terminal.
+// Package plain keeps text from sites and users from acting on a terminal, and
+// writes counts for people.
 package plain
 
 import (

@@ -16,6 +16,7 @@ import (
 
 	"github.com/grcrawler/grcrawler/docs"
 	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/plain"
 	"github.com/grcrawler/grcrawler/internal/reason"
 )
 
@@ -57,7 +58,7 @@ func newPages(c config.Config) (*pages, error) {
 	p := &pages{crawler: crawler{c}}
 	p.templates, err = template.New("article").Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(style) },
-		"words": inWords, "about": about, "clock": clock, "count": grouped, "meaning": reason.Meaning,
+		"words": inWords, "about": about, "clock": clock, "count": plain.Number, "meaning": reason.Meaning,
 	}).Parse(article)
 	if err == nil {
 		_, err = p.templates.ParseFS(templates, "assets/*.html")

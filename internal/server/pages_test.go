@@ -9,6 +9,7 @@ import (
 
 	"github.com/grcrawler/grcrawler/docs"
 	"github.com/grcrawler/grcrawler/internal/config"
+	"github.com/grcrawler/grcrawler/internal/plain"
 	"github.com/grcrawler/grcrawler/politeness"
 )
 
@@ -111,7 +112,7 @@ func TestWords(t *testing.T) {
 	for got, want := range map[string]string{
 		inWords(0): "0 seconds", inWords(200 * time.Millisecond): "0.2 seconds", inWords(90 * time.Second): "90 seconds",
 		inWords(time.Minute): "1 minute", inWords(48 * time.Hour): "2 days", about(time.Second): "a moment",
-		about(10_000 * time.Second): "about 3 hours", grouped(999): "999", grouped(1234567): "1,234,567",
+		about(10_000 * time.Second): "about 3 hours", plain.Number(999): "999", plain.Number(1234567): "1,234,567",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

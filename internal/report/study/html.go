@@ -48,7 +48,7 @@ var page = sync.OnceValue(func() *template.Template {
 		"summary": func(rule string) []string { return strings.Split(summaries[rule], "`") },
 		"odd":     func(i int) bool { return i%2 == 1 },
 		"time":    func(t time.Time) string { return t.UTC().Format("2 January 2006, 15:04") },
-		"text":    shown, "number": number, "count": count, "percent": percent, "bar": newBar, "humps": humps,
+		"text":    shown, "number": plain.Number, "count": plain.Counted, "percent": percent, "bar": newBar, "humps": humps,
 	}).Parse(pageSource))
 })
 
@@ -86,22 +86,6 @@ func humps(term string) (parts []string) {
 		}
 	}
 	return append(parts, term[start:])
-}
-
-// number groups the digits of a count.
-func number(n int64) string {
-	text := strconv.FormatInt(n, 10)
-	for i := len(text) - 3; i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
-
-func count(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
 }
 
 // percent rounds a share, but never to none or all.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/grcrawler/grcrawler/extract"
 	"github.com/grcrawler/grcrawler/internal/corpus"
+	"github.com/grcrawler/grcrawler/internal/plain"
 	"github.com/grcrawler/grcrawler/internal/reason"
 	"github.com/grcrawler/grcrawler/internal/store"
 	"github.com/grcrawler/grcrawler/internal/store/storetest"
@@ -229,7 +230,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestNumbers(t *testing.T) {
-	got := []string{number(0), number(999), number(1234567), percent(0, 0), percent(1, 1000), percent(2, 3), percent(999, 1000), percent(5, 5), count(1, "shop"), count(0, "shop")}
+	got := []string{plain.Number(0), plain.Number(999), plain.Number(1234567), percent(0, 0), percent(1, 1000), percent(2, 3), percent(999, 1000), percent(5, 5), plain.Counted(1, "shop"), plain.Counted(0, "shop")}
 	if want := []string{"0", "999", "1,234,567", "0%", "<1%", "67%", ">99%", "100%", "1 shop", "0 shops"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
