@@ -79,7 +79,8 @@ func (t *turn) conclude(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := t.Export(context.WithoutCancel(ctx), t.site.Name); err != nil {
+	calm := context.WithoutCancel(ctx)
+	if err := t.exports.do(calm, func() error { return t.Export(calm, t.site.Name) }); err != nil {
 		return err
 	}
 	return t.commit(ctx)

@@ -50,11 +50,14 @@ type Engine struct {
 	// cores bounds the pages being extracted, and readers the sitemaps and
 	// dumps being read, so that memory does not grow with the number of sites.
 	cores, readers limiter
+	// exports keeps the files of many ending sites from delaying the requests of others.
+	exports limiter
 }
 
 // New returns an Engine.
 func New(o Options) *Engine {
-	return &Engine{Options: o, spill: spill.New(o.TempDir), cores: make(limiter, runtime.GOMAXPROCS(0)), readers: make(limiter, 4)}
+	return &Engine{Options: o, spill: spill.New(o.TempDir), cores: make(limiter, runtime.GOMAXPROCS(0)),
+		readers: make(limiter, 4), exports: make(limiter, 2)}
 }
 
 // Result is how a turn ended.
