@@ -77,8 +77,7 @@ func (b *bench) atOnce(ctx context.Context, spec web.Spec, files int) (point, er
 		sum += pause
 	}
 	mean := sum / time.Duration(len(pauses))
-	// Each page stands for one pause, so the last one's is added to the time.
-	p := point{spec.Sites, float64(o.log.Pages) / (o.log.Last.Sub(o.log.First) + defaultDelay).Seconds(), o.peakMB}
+	p := point{spec.Sites, o.log.PagesPerSecond, o.peakMB}
 	fmt.Printf("%d sites, %d pages of %d KB on average: %.0f pages a second, %.2f ms of CPU a page, %.0f MB, %.0f s in all\n",
 		spec.Sites, o.log.Pages, o.log.Bytes/o.log.Pages/1000, p.pagesPerSecond, o.cpu.Seconds()*1000/float64(o.log.Pages), o.peakMB, o.wall.Seconds())
 	fmt.Printf("%d pauses: mean %.3f s, median %.3f s, 99th percentile %.3f s, longest %.3f s\n", len(pauses),

@@ -9,9 +9,10 @@ import (
 // Log is what the sites have seen of a crawler.
 type Log struct {
 	// Pages counts the requests for the pages of healthy sites, and Bytes their
-	// size before compression. First and Last are when those requests came.
+	// size before compression.
 	Pages, Bytes int64
-	First, Last  time.Time
+	// PagesPerSecond sums each site's rate from its first page to its last.
+	PagesPerSecond float64
 	// MostRepeats is the most requests that a healthy site saw for a path that it had already served.
 	MostRepeats int
 	// Faults counts the answers that misbehaved, by name.
@@ -31,12 +32,7 @@ type Early struct {
 
 func (l *Log) add(other Log) {
 	l.Pages, l.Bytes = l.Pages+other.Pages, l.Bytes+other.Bytes
-	if l.First.IsZero() || !other.First.IsZero() && other.First.Before(l.First) {
-		l.First = other.First
-	}
-	if other.Last.After(l.Last) {
-		l.Last = other.Last
-	}
+	l.PagesPerSecond += other.PagesPerSecond
 	l.MostRepeats = max(l.MostRepeats, other.MostRepeats)
 	if l.Faults == nil {
 		l.Faults = map[string]int{}
@@ -109,12 +105,18 @@ func (d *diary) take(origin string, healthy bool, delay time.Duration) Log {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	log, seen := Log{Faults: map[string]int{}}, map[string]bool{}
+	var first time.Time
 	for i, e := range d.exchanges {
 		if e.fault != "" {
 			log.Faults[e.fault]++
 		}
 		if healthy && e.pageBytes > 0 {
-			log.add(Log{Pages: 1, Bytes: int64(e.pageBytes), First: e.start, Last: e.start})
+			if log.Pages == 0 {
+				first = e.start
+			} else {
+				log.PagesPerSecond = float64(log.Pages) / e.start.Sub(first).Seconds()
+			}
+			log.Pages, log.Bytes = log.Pages+1, log.Bytes+int64(e.pageBytes)
 		}
 		if healthy && seen[e.path] {
 			log.MostRepeats++
