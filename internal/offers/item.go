@@ -133,8 +133,8 @@ func (it *item) factsOf(o offer) facts {
 }
 
 // isVariant reports whether an offer has an identity apart from its product.
-// A warehouse code is not enough: the product's SKU with more run on to it, and
-// no name or address of its own.
+// A warehouse code is not enough: the product's SKU with more run on to it than
+// a size or a number takes, and no name or address of its own.
 func (it *item) isVariant(o offer) bool {
 	switch {
 	case o.variant:
@@ -147,7 +147,7 @@ func (it *item) isVariant(o offer) bool {
 		return false
 	}
 	suffix, extends := strings.CutPrefix(o.sku, it.sku)
-	runOn := it.sku != "" && extends && (suffix == "" || inWord(rune(suffix[0])))
+	runOn := it.sku != "" && extends && (suffix == "" || len(suffix) > len("XXXXL") && inWord(rune(suffix[0])))
 	return !runOn || o.name != "" || it.hasOwnURL(o)
 }
 

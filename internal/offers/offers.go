@@ -50,9 +50,10 @@ func Read(p *corpus.Page) []Row {
 	items := pg.merge(pg.items())
 	pg.rank(items)
 
+	// An offer's own name or SKU tells it apart even where no column shows it.
 	type identity struct {
-		row Row
-		iri string
+		row            Row
+		iri, name, sku string
 	}
 	var rows []Row
 	seen := map[identity]bool{}
@@ -60,7 +61,7 @@ func Read(p *corpus.Page) []Row {
 		for _, o := range it.offers {
 			row := it.row(o)
 			row.Site, row.Page, row.FetchedAt = p.Site, p.URL, p.FetchedAt
-			if id := (identity{row, o.iri}); !o.foreign && !seen[id] {
+			if id := (identity{row, o.iri, o.name, o.sku}); !o.foreign && !seen[id] {
 				seen[id], rows = true, append(rows, row)
 			}
 		}

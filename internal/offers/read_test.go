@@ -42,8 +42,13 @@ func TestSchemaOrg(t *testing.T) {
 			"name sku", "Shirt|G-S ; Shirt|G-M"},
 		{"offers by number", ld(`{T:'Product', 'name':'Shirt', 'offers':{'0':{T:'Offer', 'price':5}, '2':{T:'Offer', 'price':6}}}`), "name price", "Shirt|5 ; Shirt|6"},
 		{"a variant's own model", ld(`{T:'ProductGroup', 'name':'Shirt', 'hasVariant':{T:'Product', 'model':'X1', 'sku':'S', 'offers':{'price':5}}}`), "name sku", "Shirt|S"},
-		{"warehouse codes", ld(`{T:'Product', 'sku':'G', 'offers':[{T:'Offer', 'sku':'G001', 'price':5}, {T:'Offer', 'sku':'G002', 'price':5}, {T:'Offer', 'sku':'G003', 'price':6}]}`),
-			"sku price", "G|5 ; G|6"},
+		{"warehouse codes", ld(`{T:'Product', 'sku':'G', 'offers':[{T:'Offer', 'sku':'G0001000', 'price':5}, {T:'Offer', 'sku':'G0002000', 'price':5}, {T:'Offer', 'sku':'G0003000', 'price':6}]}`),
+			"sku price", "G|5 ; G|5 ; G|6"},
+		{"numbered variants", ld(`{T:'Product', 'sku':'100', 'offers':[{T:'Offer', 'sku':'1001', 'price':5}, {T:'Offer', 'sku':'100XL', 'price':5}]}`),
+			"sku price", "1001|5 ; 100XL|5"},
+		{"options at one price", ld(`{T:'Product', 'name':'A', 'offers':[{T:'Offer', 'name':'Small', 'price':5}, {T:'Offer', 'name':'Large', 'price':5}]}`),
+			"name price", "A|5 ; A|5"},
+		{"a GTIN printed as a float", ld(`{T:'Product', 'name':'A', 'gtin13':4006381333931.0}`), "gtin", "4006381333931"},
 		{"two currencies", ld(`{T:'Product', 'offers':[{T:'Offer', 'price':5, 'priceCurrency':'EUR'}, {T:'Offer', 'price':5, 'priceCurrency':'USD'}]}`), "currency", "EUR ; USD"},
 		{"the shop's own id", ld(`{T:'Product', 'name':'A', 'productID':'771'}, {T:'Product', 'name':'B', 'productID':'sku:9'},
 			{T:'Product', 'name':'C', 'productID':'upc:012345678905'}, {T:'Product', 'name':'D', 'sku':'N/A', 'mpn':'M'}, {T:'Product', 'name':'E', 'sku':12345678}`),
@@ -158,7 +163,7 @@ func TestDocumentedPrices(t *testing.T) {
 	for _, c := range [][3]string{
 		{"$1,299.00", "", "1299.00"}, {"1 299,00", "", "1299.00"}, {`1\u0027299.00`, "", "1299.00"}, {"١٢٩٩٫٠٠", "", "1299.00"},
 		{"1,29,999", "", "129999"}, {"19€99", "", "19.99"}, {"12,-", "", "12"}, {"$25 $19", "", "19"}, {"1.299", "CLP", "1299"},
-		{"1,299", "EUR", ""}, {"1.299", "EUR", ""}, {"1.299", "", ""},
+		{"1,299", "EUR", ""}, {"1,299", "", ""}, {"2.125", "EUR", "2.125"}, {"99p", "GBP", "0.99"},
 	} {
 		cases = append(cases, pageCase{c[0] + c[1], kettle(`'price':'` + c[0] + `', 'priceCurrency':'` + c[1] + `'`), "name price", "Kettle|" + c[2]})
 	}

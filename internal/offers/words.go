@@ -79,7 +79,7 @@ func code(text, label string) string {
 
 // gtin returns the digits of a trade item number, with an ISBN-10 as its EAN.
 func gtin(text string) string {
-	text = text[strings.LastIndexAny(text, ":/")+1:]
+	text = strings.TrimSuffix(text[strings.LastIndexAny(text, ":/")+1:], ".0")
 	text = strings.TrimLeftFunc(fold(text), unicode.IsLetter)
 	if isISBN10(text) {
 		text = "978" + text[:9]

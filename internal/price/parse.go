@@ -39,7 +39,9 @@ func Parse(text string, hint Hint) (Decimal, error) {
 // ParseRange reads a price, or two joined as in "$10 - $20". For a single
 // price high is empty.
 func ParseRange(text string, hint Hint) (low, high Decimal, err error) {
-	if d, ok := Plain(text); ok && (hint.Numeric || !mayGroup(strings.TrimSpace(text))) {
+	// The vocabularies make the point of a bare number decimal. Only a currency
+	// without decimals shows that it was meant to group.
+	if d, ok := Plain(text); ok && (hint.Numeric || !listed(wholeUnits, hint.Currency) || !mayGroup(strings.TrimSpace(text))) {
 		if d.Negative() {
 			return "", "", ErrNegative
 		}
@@ -258,7 +260,7 @@ func (n numeral) value(hint Hint) (Decimal, error) {
 	if n.negative {
 		return "", ErrNegative
 	}
-	exponent, ok := n.multiplier()
+	exponent, ok := n.multiplier(hint)
 	if !ok || len(strings.Join(n.groups, "")) > maxDigits {
 		return "", ErrAmbiguous
 	}
@@ -285,10 +287,14 @@ func (n numeral) value(hint Hint) (Decimal, error) {
 
 // multiplier returns the power of ten that a word after the numeral stands
 // for. It fails for abbreviations whose meaning depends on the language.
-func (n numeral) multiplier() (int, bool) {
+func (n numeral) multiplier(hint Hint) (int, bool) {
 	after := strings.ToLower(strings.TrimSpace(n.after))
 	if strings.HasPrefix(after, "万") || strings.HasPrefix(after, "萬") || strings.HasPrefix(after, "만") {
 		return 4, true
+	}
+	subunit := !signBefore(n.before) // "£1.50p" is in pounds
+	if subunit && strings.HasPrefix(after, "¢") {
+		return -2, true
 	}
 	switch word := after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsLetter))]; word {
 	case "тыс", "thousand":
@@ -299,6 +305,11 @@ func (n numeral) multiplier() (int, bool) {
 		return 6, true
 	case "crore", "crores":
 		return 7, true
+	case "p": // pence, or roubles in Latin letters
+		if subunit && hint.Currency == "GBP" {
+			return -2, true
+		}
+		return 0, !subunit || hint.Currency != ""
 	case "k", "m", "mil", "bn", "billion", "e":
 		return 0, false
 	}

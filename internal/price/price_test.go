@@ -53,8 +53,15 @@ var readings = []struct {
 	{"1.250", "KWD", "1.250", nil},
 	{"3.499", "USD", "3.499", nil},
 	{"1,299", "", "", ErrAmbiguous},
-	{"1.299", "", "", ErrAmbiguous},
-	{"1.299", "EUR", "", ErrAmbiguous},
+	{"1.299", "", "1.299", nil},
+	{"2.125", "EUR", "2.125", nil},
+	{"2.125", "BRL", "2.125", nil},
+	{"from 1.299", "EUR", "", ErrAmbiguous},
+	{"99p", "GBP", "0.99", nil},
+	{"£1.50p", "", "1.50", nil},
+	{"990 p.", "RUB", "990", nil},
+	{"99p", "", "", ErrAmbiguous},
+	{"79¢", "USD", "0.79", nil},
 	{"1,799 €", "", "", ErrAmbiguous},
 	{"was $20, now $15", "", "", ErrAmbiguous},
 	{"10 - 20", "", "", ErrAmbiguous},
@@ -77,7 +84,7 @@ func TestParse(t *testing.T) {
 			t.Errorf("Parse(%q, %q) = %q, %v; want %q, %v", c.text, c.currency, got, err, c.want, c.err)
 		}
 	}
-	if got, _ := Parse("1.299", Hint{Currency: "EUR", Numeric: true}); got != "1.299" {
+	if got, _ := Parse("1.299", Hint{Currency: "CLP", Numeric: true}); got != "1.299" {
 		t.Errorf("the number 1.299 gave %q", got)
 	}
 }
