@@ -195,7 +195,12 @@ func (p *almostParser) value(parent kind) (value, error) {
 	}
 	switch p.peek() {
 	case '{':
-		p.pos++
+		if p.pos++; parent == object && p.listAt(p.pastSpace(p.pos)) {
+			p.note(repair.JSONSyntax, "braces around a list")
+			v, err := p.container(array, parent)
+			p.take("}")
+			return v, err
+		}
 		return p.container(object, parent)
 	case '[':
 		p.pos++
@@ -207,6 +212,16 @@ func (p *almostParser) value(parent kind) (value, error) {
 	return p.bare(parent), nil
 }
 
+// listAt reports whether a string that is no name stands at i, as in {"a", "b"}.
+func (p *almostParser) listAt(i int) bool {
+	if p.at(i) != '"' {
+		return false
+	}
+	first, rest, _ := strings.Cut(p.src[i+1:], `"`)
+	next := p.at(p.pastSpace(len(p.src) - len(rest)))
+	return !strings.HasPrefix(first, "@") && (next == ',' || next == '}')
+}
+
 // container reads the items after an opening bracket.
 func (p *almostParser) container(k, parent kind) (value, error) {
 	if p.depth++; p.depth > maxDepth {
@@ -214,6 +229,17 @@ func (p *almostParser) container(k, parent kind) (value, error) {
 	}
 	p.open[k]++
 	start := len(p.stack)
+	if k == array && p.keyAt(p.pastSpace(p.pos)) {
+		// Left to the enclosing object, these members would replace its own.
+		p.note(repair.JSONSyntax, "members in square brackets")
+		v, err := p.container(object, array)
+		if err == nil {
+			err = p.push(v)
+		}
+		if err != nil {
+			return value{}, err
+		}
+	}
 	for {
 		commas := p.separators()
 		if p.ends(k, parent) {
