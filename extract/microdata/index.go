@@ -8,6 +8,7 @@ import (
 	"github.com/grcrawler/grcrawler/internal/attrval"
 	"github.com/grcrawler/grcrawler/internal/markup"
 	"github.com/grcrawler/grcrawler/internal/repair"
+	"github.com/grcrawler/grcrawler/internal/spelling"
 	"github.com/grcrawler/grcrawler/ntriples"
 )
 
@@ -81,7 +82,7 @@ func (p *processor) index(n *markup.Node, owner *item, language string) {
 	case !typed && strings.Contains(scope, "/"):
 		types = scope
 		p.out.Note(repair.ItemType, "itemscope="+scope)
-	case scoped && !attrval.Blank(names) && refs == "" && isValueOnly(n):
+	case scoped && !attrval.Blank(names) && refs == "" && !isNamedThing(types) && isValueOnly(n):
 		scoped = false
 		p.out.Note(repair.ItemValue, attrval.Trim(names)+": itemscope on a value")
 	}
@@ -105,6 +106,9 @@ func (p *processor) index(n *markup.Node, owner *item, language string) {
 		if c.Type == markup.ElementNode {
 			p.index(c, inner, language)
 		}
+	}
+	if p.lax && it != nil && named && refs == "" && len(it.own) == 0 && isNamedThing(types) {
+		p.nameItem(it, names, language)
 	}
 	if target >= 0 {
 		p.targets[target].to = len(owner.own)
@@ -135,6 +139,29 @@ func isValueOnly(n *markup.Node) bool {
 	}
 	_, identified := n.Attr("itemid")
 	return !attrval.Blank(value) && !identified && !holdsProperty(n)
+}
+
+// isNamedThing reports whether an itemtype is one that shops give to a bare name.
+func isNamedThing(types string) bool {
+	term := spelling.Term(attrval.Trim(types))
+	ns := spelling.SchemaNamespace(term)
+	return ns != "" && slices.Contains([]string{"Brand", "Organization", "Corporation", "Person", "Thing"}, term[len(ns):])
+}
+
+// maxBareName is the most bytes of an item's text that pass for its name.
+const maxBareName = 100
+
+// nameItem gives an item without properties the name that its element holds, as
+// in <span itemprop="brand" itemscope itemtype="…/Brand">Acme</span>.
+func (p *processor) nameItem(it *item, names, language string) {
+	name, _ := it.node.Attr("content")
+	if attrval.Blank(name) {
+		if name = attrval.Trim(it.node.Text()); name == "" || len(name) > maxBareName || strings.Contains(name, "\n") {
+			return
+		}
+	}
+	p.out.Note(repair.ItemValue, attrval.Trim(names)+": a name without itemprop")
+	it.own = append(it.own, &property{node: it.node, order: it.order, names: "name", value: literal(name, "", language)})
 }
 
 // identified is an element with an id.

@@ -209,6 +209,9 @@ func (p *processor) relate(v *visit, prop *property, value ntriples.Term) {
 	for name := range attrval.Tokens(p.names(prop.names)) {
 		predicate := p.predicate(name, v.vocabulary)
 		p.out.Emit(subject, predicate, value)
+		if p.lax && value.Kind == ntriples.KindIRI && prop.item == nil {
+			p.linkText(subject, predicate, prop)
+		}
 		// The default registry's one rule. A literal is no class, so a shop's
 		// text is not made one.
 		if ns := spelling.SchemaNamespace(predicate.Value); ns != "" && predicate.Value[len(ns):] == "additionalType" &&

@@ -135,6 +135,22 @@ func (p *processor) misplaced(prop *property, from source, standard string) (ntr
 	return ntriples.Term{}, false
 }
 
+// linkText adds the text of a link whose property can only be text, as in
+// <a itemprop="name url" href="…">Pot</a>. The address stays, as published.
+func (p *processor) linkText(subject, predicate ntriples.Term, prop *property) {
+	ns := spelling.SchemaNamespace(predicate.Value)
+	if ns == "" || prop.node.Local() != "a" {
+		return
+	}
+	switch name := predicate.Value[len(ns):]; name {
+	case "name", "sku", "mpn", "price":
+		if text := prop.node.Text(); !attrval.Blank(text) {
+			p.out.Note(repair.ItemValue, name+": the text of <a>")
+			p.out.Emit(subject, predicate, literal(text, "", prop.language))
+		}
+	}
+}
+
 func looksLikeAddress(s string) bool {
 	s = attrval.Trim(s)
 	return attrval.IsWebAddress(spelling.Term(s)) || strings.HasPrefix(s, "/")

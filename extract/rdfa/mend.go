@@ -38,6 +38,14 @@ func (p *processor) mend(e *element) {
 	}
 }
 
+// mendMeta reads an Open Graph tag that has its property in name.
+func (p *processor) mendMeta(e *element) {
+	if name, _ := e.node.Attr("name"); markup.IsOpenGraph(name) {
+		p.misplaced(e, name, "name")
+		e.property, e.present = name, e.present|property
+	}
+}
+
 func isStylesheet(rels string) bool {
 	for name := range attrval.Tokens(rels) {
 		if strings.EqualFold(name, "stylesheet") {
@@ -147,12 +155,10 @@ func (p *processor) mendValue(e *element) {
 		e.src, e.present = lazy, e.present|src
 		return
 	}
-	switch e.node.Name {
-	case "meta", "input", "data", "meter":
-		if value, _ := e.node.Attr("value"); !attrval.Blank(value) && !e.has(src) {
-			p.misplaced(e, e.property, "value")
-			e.content, e.present = value, e.present|content
-		}
+	value, _ := e.node.Attr("value")
+	if !attrval.Blank(value) && !e.has(src) && (e.node.Name == "data" || e.node.Name == "meter" || e.node.Empty()) {
+		p.misplaced(e, e.property, "value")
+		e.content, e.present = value, e.present|content
 	}
 }
 

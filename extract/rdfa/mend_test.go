@@ -67,6 +67,8 @@ var faulty = map[repair.Kind]cases{
 	},
 	repair.RDFaValue: {
 		one("value for content", page(`<meta property="s:price" value="5">`), `<> s:price "5"`),
+		one("value on an empty element", page(`<span property="s:price" value="5"></span>`), `<> s:price "5"`),
+		one("name for property", page(`<meta name="og:title" content="Pot"><meta name="twitter:title" content="Pan">`), `<> <http://ogp.me/ns#title> "Pot"`),
 		one("an input", page(`<input type="hidden" property="s:sku" value="A1">`), `<> s:sku "A1"`),
 		one("content for resource", page(`<b rel="gr:hasBusinessFunction" content="http://purl.org/goodrelations/v1#Sell"></b>`), `<> gr:hasBusinessFunction gr:Sell`),
 		one("a lazy image", page(`<img property="s:image" src="data:image/gif;base64,AA" data-src="a.jpg">`), `<> s:image <a.jpg>`),

@@ -15,6 +15,9 @@ func (p *processor) element(n *markup.Node, c *context) {
 	if !p.lax && e.has(role) && p.host.html && !p.host.v10 {
 		p.roles(&e)
 	}
+	if p.lax && e.present&(content|property) == content && n.Name == "meta" {
+		p.mendMeta(&e)
+	}
 	// Most elements change nothing, and nor does a link that nothing waits for.
 	const inert = content | datatype | datetime | inlist | role
 	if e.present&^inert == 0 && n != p.root && (!c.v10 || !p.isHeadOrBody(n)) {

@@ -40,6 +40,10 @@ func (p *pruner) choose() {
 		switch tag := t.Tag(n); {
 		case marks&wanted != 0, tag == html5.Head, tag == html5.Body, tag == html5.Base:
 			t.Keep(n)
+		case tag == html5.Meta && !p.strict:
+			if name, _ := t.Attrs(n).Find("name"); IsOpenGraph(name) {
+				t.Keep(n)
+			}
 		case tag == html5.Script:
 			if kind, _ := t.Attrs(n).Find("type"); bytes.ContainsAny(kind, "dD&") && isJSONLD(p.value(kind)) {
 				t.Keep(n)
@@ -53,6 +57,11 @@ func (p *pruner) choose() {
 			}
 		}
 	}
+}
+
+// IsOpenGraph tells a property of Open Graph, which shops also put in a meta element's name.
+func IsOpenGraph[S string | []byte](name S) bool {
+	return len(name) > 3 && string(name[:3]) == "og:" || len(name) > 8 && string(name[:8]) == "product:"
 }
 
 func (p *pruner) value(raw []byte) string {
@@ -85,6 +94,9 @@ func (p *pruner) build(id html5.ID, parent *Node, depth int, hanging bool) *Node
 	n.source = id
 	n.Attrs = p.attrs(id, func(lower []byte) string {
 		name := knownAttr(lower)
+		if name == "" && n.Name == "meta" && string(lower) == "name" {
+			return "name"
+		}
 		if name == "" && (bytes.HasPrefix(lower, []byte("xml")) || marks&html5.HasData != 0 && isLazySource(n.Name, lower)) {
 			name = p.memory.string(lower)
 		}
