@@ -10,6 +10,7 @@ import (
 	"github.com/grcrawler/grcrawler/internal/corpus"
 	"github.com/grcrawler/grcrawler/internal/graph"
 	"github.com/grcrawler/grcrawler/internal/repair"
+	"github.com/grcrawler/grcrawler/internal/spelling"
 	"github.com/grcrawler/grcrawler/internal/vocab"
 	"github.com/grcrawler/grcrawler/ntriples"
 )
@@ -70,6 +71,9 @@ func check(page *corpus.Page) *checked {
 			rule, message = *iriTemplate, "A URL template is no IRI, so its braces were percent-encoded. It is rightly written; to keep it as text, give it as the schema:urlTemplate of a schema:EntryPoint."
 		} else if repair.Kind(r.Kind) == repair.ItemValue && strings.Contains(r.Detail, ": content of <") {
 			rule, message = *itemContent, "The value was read from a content attribute. Most consumers do the same, but HTML allows that attribute only on meta. To be safe, use a meta element."
+		} else if repair.Kind(r.Kind) == repair.VocabularyIRI && strings.HasSuffix(spelling.Namespace(r.Detail), "/goodrelations/v1#") {
+			// Search engines forgive a slip in schema.org's address, but no SPARQL query forgives this.
+			rule, message = *namespaceMisspelt, fmt.Sprintf(wrongNamespace, vocab.GoodRelations)
 		}
 		c.suspicions = append(c.suspicions, suspicion{Finding: Finding{
 			Page: page.URL, PageName: page.Name, Site: page.Site, Rule: rule.Name, Severity: rule.Severity,

@@ -45,6 +45,12 @@ func (c *checker) checkAmount(r *resource, e *graph.Edge, property *vocab.Term) 
 	}
 }
 
+// leadsToCharge reports whether a price specification is for delivery or payment, and so no price.
+func leadsToCharge(e *graph.Edge) bool {
+	return slices.Contains(specifications, e.Name) && e.To.Is("gr:deliverychargespecification", "gr:paymentchargespecification",
+		"schema:deliverychargespecification", "schema:paymentchargespecification")
+}
+
 func (r *resource) isCharge() bool {
 	return r.is("gr:DeliveryChargeSpecification", "gr:PaymentChargeSpecification",
 		"schema:DeliveryChargeSpecification", "schema:PaymentChargeSpecification")

@@ -106,7 +106,7 @@ var (
 	bundleIncomplete = rule("bundle-incomplete", Error, "A `gr:TypeAndQuantityNode` lacks its product or its amount.")
 	undescribed      = rule("resource-undescribed", Warning, "A product, offer, price, seller or the like is referred to by an address of the shop, or as a blank node, and none of the shop's pages that were read describes it.")
 	offerNoProduct   = rule("offer-no-product", Warning, "An offer is not linked with what it offers, nor gives its GTIN or MPN.")
-	offerNoPrice     = rule("offer-no-price", Warning, "An offer has no price. Demands are exempt.")
+	offerNoPrice     = rule("offer-no-price", Warning, "An offer has no price, or only delivery and payment charges. Demands are exempt.")
 	offerNoSeller    = rule("offer-no-seller", Warning, "No business offers or seeks a `gr:Offering`.")
 	offerNoFunction  = rule("offer-no-business-function", Warning, "A `gr:Offering` has no business function. In schema.org the default is to sell.")
 	listingNoName    = rule("listing-no-name", Warning, "A schema.org product has no name, which merchant listings need.")

@@ -33,6 +33,9 @@ var ruleCases = []struct{ rule, page, old, bad, good, says string }{
 	{"term-deprecated", gr, "gr:SomeItems", "gr:ProductOrServicesSomeInstancesPlaceholder", "gr:Individual", "Use gr:SomeItems."},
 	{"term-deprecated", schema, "", "_:kettle s:awards 'Gold'", "_:kettle s:award 'Gold'", "Use schema:award."},
 	{"namespace-misspelt", gr, "gr:name", "https://purl.org/goodrelations/v1#name", "gr:name", "http://purl.org/goodrelations/v1#"},
+	{"namespace-misspelt", gr, "", ":kettle http://purl.org/goodrelation/v1#color 'red'", ":kettle http://purl.org/vso/ns#color 'red'", "http://purl.org/goodrelations/v1#"},
+	{"namespace-misspelt", schema, "", "_:x a http://shema.org/Brand", "_:x a http://shema.org/Teakettle", "https://schema.org/"},
+	{"namespace-misspelt", schema, "", "_:x a https://schema.com/Brand", "_:x a https://shop.example/Brand", "https://schema.org/"},
 	{"namespace-misspelt", schema, "s:Product", "http://www.schema.org/Product", "https://schema.org/Product", "https://schema.org/"},
 	{"namespace-misspelt", schema, "s:InStock", "'http://www.schema.org/InStock'", "'https://schema.org/InStock'", "https://schema.org/"},
 	{"vocabulary-retired", schema, "", "_:x a http://data-vocabulary.org/Breadcrumb", "_:x a s:BreadcrumbList", "schema.org"},
@@ -182,6 +185,9 @@ func TestRepairs(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", kind, f.Severity, want)
 		}
 	}
+	if f := found(repair.VocabularyIRI, "http://purl.org/goodrelations/v1"); f.Rule != "namespace-misspelt" || !strings.Contains(f.Message, "/v1#") {
+		t.Errorf("GoodRelations without its #: got %+v", f)
+	}
 	if f := found(repair.IRI, "https://shop.example/find?q={search_term_string}"); f.Rule != "repair-iri-template" {
 		t.Errorf("a search box: got %+v", f)
 	}
@@ -218,5 +224,15 @@ func TestAMisplacedPriceIsNotAlsoMissing(t *testing.T) {
 	page := edit(t, gr, " ; gr:hasPriceSpecification _:price", "") + "_:part gr:hasPriceSpecification _:price"
 	if got := ruleNames(findingsOf(t, newPage(page))); got != "domain-conflict" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAChargeIsNoPrice(t *testing.T) {
+	const delivery = "_:post a gr:DeliveryChargeSpecification ; gr:hasCurrency 'EUR' ; gr:hasCurrencyValue '3'^^xsd:float"
+	for specs, want := range map[string]string{"_:post": "offer-no-price", "_:post ; gr:hasPriceSpecification _:price": ""} {
+		page := edit(t, gr, "gr:hasPriceSpecification _:price", "gr:hasPriceSpecification "+specs) + delivery
+		if got := ruleNames(findingsOf(t, newPage(page))); got != want {
+			t.Errorf("%s: got %q, want %q", specs, got, want)
+		}
 	}
 }

@@ -80,7 +80,7 @@ func (r *resource) describe(n *graph.Node) {
 		}
 	}
 	for _, e := range n.Out {
-		if !empty(e) {
+		if !empty(e) && !leadsToCharge(e) {
 			link(claim{hasProperty, string(e.Name)})
 		}
 	}

@@ -59,6 +59,11 @@ func (c *checker) checkTerm(r *resource, iri string, kind vocab.Kind) *vocab.Ter
 	if vocabulary == graph.DataVocabulary {
 		c.reportOnce(vocabularyRetired, r, "data-vocabulary.org", "data-vocabulary.org is retired, and search engines no longer read it. Use the terms of schema.org.")
 	}
+	if vocabulary == "" {
+		if written, right := mistypedNamespace(iri, kind); right != "" {
+			c.reportOnce(namespaceMisspelt, r, written, wrongNamespace, right)
+		}
+	}
 	c.checkNamespace(r, iri)
 	if vocabulary != graph.GoodRelations && vocabulary != graph.Schema {
 		return nil
@@ -104,6 +109,27 @@ func isBareName(iri string, vocabulary graph.Vocabulary, local string) bool {
 	return slices.Contains(namespaces[vocabulary], strings.TrimSuffix(iri, local)) && !strings.ContainsAny(local, ".?")
 }
 
+const wrongNamespace = "This is not the vocabulary's namespace, so consumers do not know the terms in it. Write %s exactly."
+
+// mistypedNamespace finds a term of GoodRelations or schema.org in a namespace
+// that is a slip or two from its own. It returns both, or nothing.
+func mistypedNamespace(iri string, kind vocab.Kind) (written, right string) {
+	cut := strings.LastIndexAny(iri, "/#") + 1
+	stem := func(namespace string) string {
+		return strings.Trim(strings.TrimPrefix(strings.TrimLeft(namespace[strings.IndexByte(namespace, ':')+1:], "/"), "www."), "/#")
+	}
+	for _, vocabulary := range []graph.Vocabulary{graph.GoodRelations, graph.Schema} {
+		right = namespaces[vocabulary][0]
+		if folded(graph.Name(string(vocabulary)+":"+strings.ToLower(iri[cut:])), kind) == nil {
+			continue
+		}
+		if s := strings.Replace(strings.ToLower(stem(iri[:cut])), ".com", ".org", 1); distance(s, stem(right)) <= 2 {
+			return iri[:cut], right
+		}
+	}
+	return "", ""
+}
+
 func (c *checker) checkNamespace(r *resource, iri string) {
 	vocabulary, local := graph.Split(iri)
 	right := namespaces[vocabulary]
@@ -113,7 +139,7 @@ func (c *checker) checkNamespace(r *resource, iri string) {
 	written := iri[:strings.LastIndex(iri, local)]
 	switch {
 	case !slices.Contains(right, written):
-		c.reportOnce(namespaceMisspelt, r, written, "This is not the vocabulary's namespace, so consumers do not know the terms in it. Write %s exactly.", right[0])
+		c.reportOnce(namespaceMisspelt, r, written, wrongNamespace, right[0])
 	case written+local != iri:
 		c.reportOnce(namespaceMisspelt, r, iri, "A term's address ends with its name. Remove what follows %s.", shorten(local, 60))
 	}
