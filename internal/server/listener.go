@@ -101,7 +101,7 @@ func (c *conn) Close() error {
 // otherwise be turned away by net/http before any handler sees them.
 func mendRequestLine(line []byte) []byte {
 	end := bytes.LastIndex(line, []byte(" HTTP/1."))
-	for _, start := range []string{"GET /submit?", "POST /submit?"} {
+	for _, start := range []string{"GET /submit?", "POST /submit?", "GET /submit/?", "POST /submit/?"} {
 		if bytes.HasPrefix(line, []byte(start)) && end >= len(start) {
 			return slices.Concat([]byte(start), bytes.ReplaceAll(line[len(start):end], []byte(" "), []byte("%20")), line[end:])
 		}

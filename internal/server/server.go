@@ -131,7 +131,9 @@ func (s *Server) public() http.Handler {
 	mux.Handle("GET /robots.txt", visit("/robots.txt", func(w http.ResponseWriter, _ *http.Request) {
 		writeText(w, http.StatusOK, "User-agent: *\nDisallow: /submit\nDisallow: /check")
 	}))
-	mux.Handle("/submit", s.metrics.count("/submit", http.HandlerFunc(s.submit)))
+	submit := s.metrics.count("/submit", http.HandlerFunc(s.submit))
+	mux.Handle("/submit", submit)
+	mux.Handle("/submit/{$}", submit) // old clients follow no redirect
 	return mux
 }
 

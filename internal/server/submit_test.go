@@ -40,6 +40,7 @@ func TestOldClients(t *testing.T) {
 		"GET": func(q string) string {
 			return "GET /submit?" + q + " HTTP/1.0\r\nHost:registry.example\r\nAccept: text/html\r\n\r\n"
 		},
+		"final slash":  func(q string) string { return "GET /submit/?" + q + " HTTP/1.0\r\n\r\n" },
 		"POST in line": func(q string) string { return "POST /submit?" + q + " HTTP/1.0\n\n" },
 		"POST in body": func(q string) string {
 			return fmt.Sprintf("POST /submit HTTP/1.0\r\nContent-Length: %d\r\n\r\n%s", len(q), q)
