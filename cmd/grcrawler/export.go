@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/grcrawler/grcrawler/internal/export"
+	"github.com/grcrawler/grcrawler/internal/plain"
 )
 
 func init() { commands = append(commands, newExportCommand) }
@@ -38,7 +39,8 @@ files with Virtuoso's bulk loader.`,
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %d triples of %d sites to %s\n", summary.Triples, summary.Sites, filepath.Join(storage.dir, export.Folder))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s of %s to %s\n", plain.Counted(int64(summary.Triples), "triple"),
+			plain.Counted(int64(summary.Sites), "site"), filepath.Join(storage.dir, export.Folder))
 		if summary.Script != "" {
 			fmt.Fprintf(cmd.ErrOrStderr(), "To load them into Virtuoso: isql 1111 dba PASSWORD %s\n", summary.Script)
 		}
