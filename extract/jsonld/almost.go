@@ -219,7 +219,7 @@ func (p *almostParser) listAt(i int) bool {
 	}
 	first, rest, _ := strings.Cut(p.src[i+1:], `"`)
 	next := p.at(p.pastSpace(len(p.src) - len(rest)))
-	return !strings.HasPrefix(first, "@") && (next == ',' || next == '}')
+	return !strings.HasPrefix(first, "@") && !isSchemaTerm(first) && (next == ',' || next == '}')
 }
 
 // container reads the items after an opening bracket.
@@ -229,19 +229,20 @@ func (p *almostParser) container(k, parent kind) (value, error) {
 	}
 	p.open[k]++
 	start := len(p.stack)
-	if k == array && p.keyAt(p.pastSpace(p.pos)) {
-		// Left to the enclosing object, these members would replace its own.
-		p.note(repair.JSONSyntax, "members in square brackets")
-		v, err := p.container(object, array)
-		if err == nil {
-			err = p.push(v)
-		}
-		if err != nil {
-			return value{}, err
-		}
-	}
 	for {
 		commas := p.separators()
+		if k == array && p.membersAt(p.stack[start:], commas) {
+			// Left to the enclosing object, they would replace its own.
+			p.note(repair.JSONSyntax, "members in square brackets")
+			v, err := p.container(object, array)
+			if err == nil {
+				err = p.push(v)
+			}
+			if err != nil {
+				return value{}, err
+			}
+			continue
+		}
 		if p.ends(k, parent) {
 			if commas > 0 {
 				p.note(repair.JSONSyntax, "a comma before a closing bracket")
@@ -256,6 +257,15 @@ func (p *almostParser) container(k, parent kind) (value, error) {
 			return value{}, err
 		}
 	}
+}
+
+// membersAt reports whether an object without its opening brace follows the
+// items of an array, rather than the next member after an unclosed array.
+func (p *almostParser) membersAt(items []value, commas int) bool {
+	if len(items) == 0 {
+		return commas == 0 && p.keyAt(p.pos)
+	}
+	return items[len(items)-1].member("@type") != nil && strings.HasPrefix(p.src[p.pos:], `"@type"`) && p.keyAt(p.pos)
 }
 
 // separators passes what stands between items, and counts the commas. It also

@@ -83,6 +83,7 @@ func TestAlmostJSON(t *testing.T) {
 		{"unclosed array", `"name":["Mug",`, ""},
 		{"members in square brackets", `"name":"Mug","brand":["@type":"Brand","name":"A"],`, `"name":"Mug","brand":{"@type":"Brand","name":"A"},`},
 		{"missing opening brace", `"brand":[ "name":"A"},{"name":"B"}],`, `"brand":[{"name":"A"},{"name":"B"}],`},
+		{"a later missing brace", `"brand":[{"@type":"Brand"},"@type":"Brand","name":"B"}],`, `"brand":[{"@type":"Brand"},{"@type":"Brand","name":"B"}],`},
 		{"braces around a list", `"name":{"Mug", "Cup"},`, `"name":["Mug","Cup"],`},
 		{"single quotes", `'name':'Mug',`, ""},
 		{"apostrophe in single quotes", `'name':'Jo's mug',`, `"name":"Jo's mug",`},
