@@ -180,7 +180,7 @@ func TestParkedSiteIsResumedByALaterRun(t *testing.T) {
 					shop.Catalog("/p")
 					o, _ = w.crawl(shop.URL)
 					assertSite(t, o.Sites[0], store.SiteDone, "", 1)
-					shop.Log()[asked-1 : asked+1].AssertPause(t, time.Hour)
+					shop.Log()[asked-1:asked+1].AssertPause(t, time.Hour)
 				})
 			})
 		}
