@@ -39,7 +39,7 @@ files with Virtuoso's bulk loader.`,
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s of %s to %s\n", plain.Counted(int64(summary.Triples), "triple"),
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s of %s to %s\n", plain.Counted(summary.Triples, "triple"),
 			plain.Counted(int64(summary.Sites), "site"), filepath.Join(storage.dir, export.Folder))
 		if summary.Script != "" {
 			fmt.Fprintf(cmd.ErrOrStderr(), "To load them into Virtuoso: isql 1111 dba PASSWORD %s\n", summary.Script)
