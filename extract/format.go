@@ -175,8 +175,6 @@ func formatOfContent(head []byte) (f format, sure bool) {
 			return formatHTML, false
 		}
 		return formatNone, false
-	}
-	switch {
 	case strings.EqualFold(root, "html"):
 		return formatHTML, true
 	case (head[0] != '<' || strings.Contains(root, ":")) && statementStart().Match(head):

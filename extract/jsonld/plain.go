@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/piprate/json-gold/ld"
+
+	"github.com/grcrawler/grcrawler/internal/attrval"
 )
 
 // The direct path searches inline contexts entry by entry, so it takes only
@@ -111,5 +113,5 @@ func plainEntry(m *value) bool {
 		return true
 	}
 	return (m.key == "@vocab" || m.key != "" && !strings.ContainsAny(m.key, "@:/")) &&
-		(strings.HasPrefix(m.text, "http://") || strings.HasPrefix(m.text, "https://")) && ld.IsAbsoluteIri(m.text)
+		attrval.IsWebAddress(m.text) && ld.IsAbsoluteIri(m.text)
 }

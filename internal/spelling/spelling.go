@@ -8,6 +8,7 @@ package spelling
 import (
 	"strings"
 
+	"github.com/grcrawler/grcrawler/internal/attrval"
 	"github.com/grcrawler/grcrawler/internal/vocab"
 )
 
@@ -117,7 +118,7 @@ func Namespace(address string) string {
 // unknown one gets the final slash without which they would run into its name.
 func Vocabulary(address string) string {
 	meant := Namespace(address)
-	if !strings.HasPrefix(meant, "http://") && !strings.HasPrefix(meant, "https://") || strings.ContainsAny(meant, "?#") {
+	if !attrval.IsWebAddress(meant) || strings.ContainsAny(meant, "?#") {
 		return meant
 	}
 	if c := meant[len(meant)-1]; 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' {
