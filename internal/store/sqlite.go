@@ -61,17 +61,8 @@ type sqlite struct {
 	serving       errgroup.Group
 }
 
-type job struct {
-	fn func(querier) error
-	// due is when a write must stop waiting for company.
-	due  time.Time
-	done chan error
-}
-
 const (
 	sqliteReaders = 4
-	maxWrites     = 256 // in one transaction
-	maxReads      = 32
 
 	writerSettings = `PRAGMA synchronous = full; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 4000;
 		PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = memory`
@@ -135,16 +126,6 @@ func useWAL(ctx context.Context, conn *sql.Conn) (err error) {
 	return err
 }
 
-func (db *sqlite) submit(to chan job, j job) error {
-	j.done = make(chan error, 1)
-	select {
-	case to <- j:
-		return <-j.done
-	case <-db.closed:
-		return sql.ErrConnDone
-	}
-}
-
 func (db *sqlite) query(ctx context.Context, each func(*sql.Rows) error, statement string, args ...any) error {
 	return db.submit(db.reads, job{fn: func(q querier) error { return q.query(ctx, each, statement, args...) }})
 }
@@ -176,90 +157,6 @@ func (db *sqlite) blameDisk(err error) error {
 	return err
 }
 
-// gather waits for a job, and adds others until one of them is due and no more
-// are waiting. It returns nil once the store is closed.
-func (db *sqlite) gather(jobs chan job, most int) []job {
-	var batch []job
-	select {
-	case j := <-jobs:
-		batch = append(batch, j)
-	case <-db.closed:
-		return nil
-	}
-	for due := batch[0].due; len(batch) < most; {
-		j, ok := takeBefore(jobs, due)
-		if !ok {
-			break
-		}
-		if batch = append(batch, j); j.due.Before(due) {
-			due = j.due
-		}
-	}
-	return batch
-}
-
-func takeBefore(jobs chan job, due time.Time) (job, bool) {
-	select {
-	case j := <-jobs:
-		return j, true
-	default:
-	}
-	if wait := time.Until(due); wait > 0 {
-		select {
-		case j := <-jobs:
-			return j, true
-		case <-time.After(wait):
-		}
-	}
-	return job{}, false
-}
-
-// reader begins a transaction only after it has gathered its jobs, so each
-// sees every write that was committed before it was submitted.
-func (db *sqlite) reader(q querier) {
-	for batch := db.gather(db.reads, maxReads); batch != nil; batch = db.gather(db.reads, maxReads) {
-		shared := false
-		if len(batch) > 1 {
-			_, err := q.exec(context.Background(), `BEGIN`)
-			shared = err == nil // if not, each read is a transaction of its own
-		}
-		for _, j := range batch {
-			j.done <- j.fn(q)
-		}
-		if shared {
-			_, _ = q.exec(context.Background(), `ROLLBACK`) // fails if SQLite has already rolled back
-		}
-	}
-}
-
-func (db *sqlite) writer(q querier) {
-	for batch := db.gather(db.writes, maxWrites); batch != nil; batch = db.gather(db.writes, maxWrites) {
-		err := transact(q, batch)
-		for i, j := range batch {
-			if err != nil && len(batch) > 1 {
-				j.done <- transact(q, batch[i:i+1]) // one write's failure is not the others'
-			} else {
-				j.done <- err
-			}
-		}
-	}
-}
-
-func transact(q querier, batch []job) error {
-	ctx := context.Background()
-	_, err := q.exec(ctx, `BEGIN IMMEDIATE`)
-	for i := 0; err == nil && i < len(batch); i++ {
-		err = batch[i].fn(q)
-	}
-	if err == nil {
-		_, err = q.exec(ctx, `COMMIT`)
-	}
-	if err != nil {
-		_, _ = q.exec(ctx, `ROLLBACK`) // fails if SQLite has already rolled back
-	}
-	return err
-}
-
 func (db *sqlite) atomic(ctx context.Context, fn func(querier) error) error {
 	return db.write(ctx, fn)
 }
@@ -279,57 +176,4 @@ func (*sqlite) withKeys(marks string) string {
 func (db *sqlite) close() error {
 	db.closing.Do(func() { close(db.closed) })
 	return errors.Join(db.serving.Wait(), db.pool.Close())
-}
-
-// statements prepares each statement once. It ignores cancellation: every
-// statement is short, and watching a context costs a goroutine per query.
-type statements struct {
-	conn  *sql.Conn
-	cache map[string]*sql.Stmt
-}
-
-func (s *statements) get(statement string) (*sql.Stmt, error) {
-	if stmt := s.cache[statement]; stmt != nil {
-		return stmt, nil
-	}
-	// A write transaction holds the whole database, so it needs no row locks.
-	stmt, err := s.conn.PrepareContext(context.Background(), strings.TrimSuffix(statement, forUpdate))
-	if err == nil {
-		s.cache[statement] = stmt
-	}
-	return stmt, err
-}
-
-func (s *statements) exec(_ context.Context, statement string, args ...any) (int64, error) {
-	stmt, err := s.get(statement)
-	if err != nil {
-		return 0, err
-	}
-	return affected(stmt.Exec(args...))
-}
-
-func (s *statements) query(_ context.Context, each func(*sql.Rows) error, statement string, args ...any) error {
-	stmt, err := s.get(statement)
-	if err != nil {
-		return err
-	}
-	rows, err := stmt.Query(args...)
-	if err != nil {
-		return err
-	}
-	return eachRow(rows, each)
-}
-
-func (s *statements) close() error {
-	for _, stmt := range s.cache {
-		_ = stmt.Close() // it only repeats the statement's last error
-	}
-	return s.conn.Close()
-}
-
-func affected(result sql.Result, err error) (int64, error) {
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
 }
